@@ -1,0 +1,3 @@
+from tilefall.cli import main
+
+main()

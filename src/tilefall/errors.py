@@ -1,0 +1,31 @@
+"""Everything tilefall raises on purpose."""
+
+
+class TilefallError(Exception):
+    """The base of our errors. The message is one sentence meant for the user."""
+
+
+class InputError(TilefallError, ValueError):
+    """Malformed input, an impossible request, or input past a limit."""
+
+    def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, source, line)
+        self.cause, self.source, self.line = cause, source, line
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class IllegalMoveError(TilefallError, ValueError):
+    """A well-formed move that the rules do not allow on this board."""
+
+
+class MissingExtraError(TilefallError, ImportError):
+    """A feature whose optional dependencies are not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f"{feature} needs the '{extra}' extra; in tilefall's source folder, run: "
+            f'pip install ".[{extra}]"'
+        )

@@ -1,0 +1,1 @@
+"""Mayan: swap, fall, match three."""

@@ -1,0 +1,1 @@
+"""Vector and bit types for Numba: the only code that speaks LLVM."""

@@ -1,0 +1,221 @@
+"""A Numba type that is an LLVM vector, which LLVM lowers to AVX2, NEON or plain code.
+
+Vectors support & | ^ ~ + - *, and << >> by a number. A vector type is named by a *like*: another
+vector, or a tuple with one NumPy scalar for each lane, which is how Python passes a shape in.
+The functions here exist only in compiled code.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+Vector = Any  # for annotations
+I32, I64 = ir.IntType(32), ir.IntType(64)
+
+
+class VectorType(types.Type):
+    def __init__(self, element: Any, lanes: int) -> None:
+        self.element, self.lanes = element, lanes
+        self.is_float = isinstance(element, types.Float)
+        super().__init__(f"vector_{lanes}x{element}")
+
+    @property
+    def llvm(self) -> Any:
+        lane = ir.FloatType() if self.is_float else ir.IntType(self.element.bitwidth)
+        return ir.VectorType(lane, self.lanes)
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, vector.llvm)
+
+
+def _named(like: Any) -> VectorType:
+    return like if isinstance(like, VectorType) else VectorType(like.dtype, like.count)
+
+
+def _shuffle(builder: Any, a: Any, b: Any, order: Any) -> Any:
+    order = list(order)
+    return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(order)), order))
+
+
+def _splat(context: Any, builder: Any, vector: VectorType, value: Any, source: Any) -> Any:
+    zero = vector.llvm(None)
+    first = builder.insert_element(
+        zero, context.cast(builder, value, source, vector.element), I32(0)
+    )
+    return _shuffle(builder, first, zero, [0] * vector.lanes)
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Call the LLVM intrinsic `name` for the type of the last argument."""
+    last = args[-1].type
+    suffix = f"v{last.count}{last.element.intrinsic_name}" if hasattr(last, "count") else last
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}")
+    return builder.call(function, args)
+
+
+def _operator(name: str, *functions: Callable[..., Any]) -> None:
+    """Define `vector op vector` and `vector op number` as the LLVM instruction `name`."""
+
+    def generic(_: Any, args: Any, keywords: Any) -> Any:
+        a, b = args
+        if isinstance(a, VectorType) and (a == b or isinstance(b, types.Number)):
+            return a(a, types.unliteral(b))
+        return None
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        a, b = signature.args
+        other = args[1] if a == b else _splat(context, builder, a, args[1], b)
+        return getattr(builder, "f" * a.is_float + name)(args[0], other)
+
+    for function in functions:
+        infer_global(function)(type("Operator", (AbstractTemplate,), {"generic": generic}))
+        lower_builtin(function, VectorType, VectorType)(build)
+        lower_builtin(function, VectorType, types.Number)(build)
+
+
+_operator("and_", operator.and_, operator.iand)
+_operator("or_", operator.or_, operator.ior)
+_operator("xor", operator.xor, operator.ixor)
+_operator("add", operator.add, operator.iadd)
+_operator("sub", operator.sub, operator.isub)
+_operator("mul", operator.mul, operator.imul)
+_operator("shl", operator.lshift, operator.ilshift)
+_operator("lshr", operator.rshift, operator.irshift)
+
+
+@infer_global(operator.invert)
+class _Invert(AbstractTemplate):
+    def generic(self, args: Any, keywords: Any) -> Any:
+        return args[0](args[0]) if isinstance(args[0], VectorType) else None
+
+
+@lower_builtin(operator.invert, VectorType)
+def _invert(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.not_(args[0])
+
+
+@intrinsic
+def splat(_: Any, like: Any, value: Any) -> Any:
+    """A vector with `value` in every lane."""
+    vector = _named(like)
+    return vector(like, value), lambda c, b, _, args: _splat(c, b, vector, args[1], value)
+
+
+@intrinsic
+def lane_numbers(_: Any, like: Any) -> Any:
+    """The vector 0, 1, 2..."""
+    vector = _named(like)
+    return vector(like), lambda *_: vector.llvm(list(range(vector.lanes)))
+
+
+def _address(context: Any, builder: Any, array: Any, args: Any, vector: VectorType) -> Any:
+    data = context.make_array(array)(context, builder, args[0]).data
+    return builder.gep(builder.bitcast(data, vector.llvm.as_pointer()), [args[1]])
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any, like: Any) -> Any:
+    """Vector number `index` in the memory of a contiguous array."""
+    vector = _named(like)
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, array, args, vector), align=1)
+
+    return vector(array, types.intp, like), build
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    """The reverse of `load`."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, array, args, vector), align=1)
+
+    return types.void(array, types.intp, vector), build
+
+
+@intrinsic
+def from_next(_: Any, vector: Any) -> Any:
+    """Lane i gets lane i + 1, and the last lane 0."""
+    order = range(1, vector.lanes + 1)
+    return vector(vector), lambda c, b, _, args: _shuffle(b, args[0], vector.llvm(None), order)
+
+
+@intrinsic
+def from_previous(_: Any, vector: Any) -> Any:
+    """Lane i gets lane i - 1, and the first lane 0."""
+    order = range(vector.lanes - 1, 2 * vector.lanes - 1)
+    return vector(vector), lambda c, b, _, args: _shuffle(b, vector.llvm(None), args[0], order)
+
+
+@intrinsic
+def equal(_: Any, a: Any, b: Any) -> Any:
+    """All ones in the lanes where `a` and `b` are equal, and 0 in the others."""
+    return a(a, a), lambda c, b, _, args: b.sext(b.icmp_signed("==", *args), a.llvm)
+
+
+@intrinsic
+def greater(_: Any, a: Any, b: Any) -> Any:
+    """All ones in the lanes where `a` is greater, as a signed number, and 0 in the others."""
+    return a(a, a), lambda c, b, _, args: b.sext(b.icmp_signed(">", *args), a.llvm)
+
+
+def _lane_bits(builder: Any, vector: VectorType, value: Any) -> Any:
+    flags = builder.icmp_unsigned("!=", value, vector.llvm(None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(vector.lanes)), I64)
+
+
+@intrinsic
+def nonzero_lanes(_: Any, vector: Any) -> Any:
+    """A number whose bit i tells whether lane i is not 0."""
+    return types.int64(vector), lambda c, b, _, args: _lane_bits(b, vector, args[0])
+
+
+@intrinsic
+def lane_counts(_: Any, vector: Any) -> Any:
+    """The number of set bits in each lane."""
+    return vector(vector), lambda c, b, _, args: _call(b, "ctpop", vector.llvm, args[0])
+
+
+@intrinsic
+def lane_sum(_: Any, vector: Any) -> Any:
+    """The sum of integer lanes, which must fit in one lane."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.zext(_call(builder, "vector.reduce.add", vector.llvm.element, args[0]), I64)
+
+    return types.int64(vector), build
+
+
+@intrinsic
+def count(_: Any, vector: Any) -> Any:
+    """The number of set bits in the whole vector."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        words = ir.VectorType(I64, vector.lanes * vector.element.bitwidth // 64)
+        counts = _call(builder, "ctpop", words, builder.bitcast(args[0], words))
+        return _call(builder, "vector.reduce.add", I64, counts)
+
+    return types.int64(vector), build
+
+
+@intrinsic
+def lowest_bit(_: Any, number: Any) -> Any:
+    """The position of the lowest set bit of a 64-bit number that is not 0."""
+    return types.int64(number), lambda c, b, _, args: b.cttz(args[0], cgutils.true_bit)
+
+
+@intrinsic
+def bit_count(_: Any, number: Any) -> Any:
+    """The number of set bits in a 64-bit number."""
+    return types.int64(number), lambda c, b, _, args: b.ctpop(args[0])

@@ -1,0 +1,35 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public test data, which is kept beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public test data (../shared/data) is not beside this checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run `tilefall ARGS...` as a process. Output is bytes if `stdin` is, and text otherwise."""
+
+    def run(*args, stdin="", **options):
+        return subprocess.run(
+            [sys.executable, "-m", "tilefall", *map(str, args)],
+            input=stdin,
+            capture_output=True,
+            encoding=None if isinstance(stdin, bytes) else "utf-8",
+            timeout=300,
+            **options,
+        )
+
+    return run
