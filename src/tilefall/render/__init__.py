@@ -1,0 +1,1 @@
+"""Boards and solutions for people to look at: in a terminal, as SVG, PNG or GIF."""
