@@ -1,0 +1,21 @@
+"""Text in, boards and solutions out, and back. One file a format; `text` cleans for them all."""
+
+from tilefall.formats.boards import load, load_all, parse, parse_all, read_boards, write_boards
+from tilefall.formats.grid import BadBoard
+from tilefall.formats.pairing import read_pairs
+from tilefall.formats.solutions import Claim, moves_text, read_solutions, solution_line
+
+__all__ = [
+    "BadBoard",
+    "Claim",
+    "load",
+    "load_all",
+    "moves_text",
+    "parse",
+    "parse_all",
+    "read_boards",
+    "read_pairs",
+    "read_solutions",
+    "solution_line",
+    "write_boards",
+]

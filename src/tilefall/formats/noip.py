@@ -1,0 +1,85 @@
+"""NOIP 2011 Mayan: `n`, then five columns, each its colors from the bottom up and a closing 0."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from tilefall.board import Board, Move
+from tilefall.errors import InputError
+from tilefall.formats.grid import BadBoard, padded, renamed
+from tilefall.formats.limits import MAX_PUZZLE_MOVES
+from tilefall.formats.text import Line, Numbers, fields
+from tilefall.rulesets import rule_set
+
+WIDTH, HEIGHT = 5, 7
+CONTEST_COLORS = tuple(str(color) for color in range(1, 11))
+
+
+def starts(lines: Sequence[Line]) -> bool:
+    head = [fields(line.text[:200]) for line in lines[: WIDTH + 1]]
+    if len(head) < 2 or len(head[0]) != 1 or not head[0][0].isdecimal():
+        return False
+    closed = sum(words[-1:] == ["0"] for words in head[1:])
+    # One number above longer rows is no board file; without longer rows it can be a column.
+    return closed * 2 >= len(head) - 1 if max(map(len, head)) > 1 else closed == WIDTH
+
+
+def _puzzle(numbers: Numbers, n: int, number: int, rules: str) -> Board | BadBoard:
+    """Read a puzzle to its end even if it is bad, so that the next one can be read."""
+    faults = []
+    if not 1 <= n <= MAX_PUZZLE_MOVES:
+        cause = f"puzzle {number} asks for {n} moves; n is from 1 to {MAX_PUZZLE_MOVES}"
+        faults.append(numbers.error(cause))
+    columns = []
+    try:
+        for x in range(WIDTH):
+            what = f"a color or the closing 0 of column {x} in puzzle {number}"
+            column: list[str] = []
+            while color := numbers.take(what):
+                column.append(str(color))
+                if len(column) == HEIGHT + 1:
+                    cause = f"column {x} of puzzle {number} holds more than {HEIGHT} tiles"
+                    faults.append(numbers.error(cause))
+                elif len(column) > WIDTH * HEIGHT:
+                    raise faults[0]
+            columns.append(tuple(column))
+    except InputError as error:
+        raise (faults[0] if faults else error) from None
+    if faults:
+        return BadBoard("", faults[0])
+    kind = rule_set(rules)
+    width, height = kind.size if kind.family == "mayan" else (WIDTH, HEIGHT)
+    return Board(padded(columns, width), height, rules, moves=n, exact=True)
+
+
+def puzzles(numbers: Numbers, rules: str = "mayan") -> Iterator[Board | BadBoard]:
+    """Any number of puzzles in a row. Raises InputError where the rest cannot be told apart."""
+    number = 1
+    n: int | None = numbers.take("the number of moves")
+    while n is not None:
+        yield _puzzle(numbers, n, number, rules)
+        number += 1
+        n = numbers.optional(f"the number of moves of puzzle {number}")
+
+
+def read(lines: list[Line], rules: str | None, source: str | None) -> Iterator[Board | BadBoard]:
+    try:
+        yield from puzzles(Numbers(lines, source), rules or "mayan")
+    except InputError as error:
+        yield BadBoard("", error)
+
+
+def _text(board: Board) -> str:
+    if (board.rules, board.width, board.height) != ("mayan", WIDTH, HEIGHT) or not board.moves:
+        raise InputError("the noip format holds 5x7 boards under mayan rules, with their moves")
+    columns = renamed(board, CONTEST_COLORS, "noip")
+    return f"{board.moves}\n" + "".join(" ".join([*column, "0\n"]) for column in columns)
+
+
+def write(boards: Iterable[Board]) -> str:
+    return "".join(map(_text, boards))
+
+
+def answer(moves: Iterable[Move] | None) -> str:
+    """The contest's output for a solution, or for None."""
+    if moves is None:
+        return "-1\n"
+    return "".join(f"{x} {y} {1 if way == 'right' else -1}\n" for x, y, way in moves)

@@ -1,0 +1,159 @@
+"""Solutions: the JSON lines of `solve --json`, or one board's plain moves, one a line."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tilefall.board import Board, Move
+from tilefall.errors import InputError
+from tilefall.formats import titles
+from tilefall.formats.limits import MAX_SOLUTION_MOVES
+from tilefall.formats.text import Line, PathLike, fields, notice, quoted, read_lines, source_name
+from tilefall.mayan.rules import DIRECTIONS
+from tilefall.rulesets import rule_set
+from tilefall.samegame.scoring import check_penalty
+
+_WAYS = {"1": "right", "+1": "right", "-1": "left"} | {word: word for word in DIRECTIONS}
+_KINDS = {"score": int, "cleared": bool, "tiles_left": int, "rules": str, "penalty": str}
+_BETWEEN_OBJECTS = re.compile(r"[][,\s]*")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A solution and what its file says about it, none of it checked yet.
+
+    `moves` is None where the file says that no solution was found, or gives an `error` instead.
+    """
+
+    moves: tuple[Move, ...] | None
+    source: str | None = None
+    line: int | None = None
+    move_lines: tuple[int, ...] = ()
+    error: str | None = None
+    score: int | None = None
+    cleared: bool | None = None
+    tiles_left: int | None = None
+    rules: str | None = None
+    penalty: str | None = None
+
+
+def _move(words: list[str]) -> Move:
+    if len(words) in (2, 3) and all(re.fullmatch(r"-?\d{1,18}", word) for word in words[:2]):
+        way = [_WAYS.get(word.lower()) for word in words[2:]]
+        if all(way):
+            return (int(words[0]), int(words[1]), *way)
+    raise InputError(
+        "a move is 'x y', or 'x y g' where g is 1, -1, right, left, up or down, "
+        f"not {quoted(' '.join(words[:40]))}"
+    )
+
+
+def _check_length(moves: int) -> None:
+    if moves > MAX_SOLUTION_MOVES:
+        raise InputError(f"the solution has more than the limit of {MAX_SOLUTION_MOVES:,} moves")
+
+
+def _plain(lines: list[Line], source: str | None) -> Claim:
+    while len(lines) > 1 and (titles.is_prose(lines[0]) or fields(lines[0].text)[:1] == ["x"]):
+        if re.match(r"\W*\d", lines[0].text) or lines[0].number > 2 * titles.MOST:
+            break
+        titles.skip([lines.pop(0)], source)
+    if len(lines) == 1 and fields(lines[0].text) == ["-1"]:  # the Mayan contest's "no solution"
+        return Claim(None, source, lines[0].number)
+    moves, numbers = [], []
+    for number, text in lines:
+        try:
+            _check_length(text.count("]") + text.count(")") - 1)
+            for words in filter(None, map(fields, re.split(r"[])]", text[: 1 << 20]))):
+                moves.append(_move(words))
+                numbers.append(number)
+            _check_length(len(moves))
+        except InputError as error:
+            raise InputError(error.cause, source, number) from None
+    if not moves:
+        notice("there are no moves in it", source)
+    return Claim(tuple(moves), source, move_lines=tuple(numbers))
+
+
+def _claim(record: Any, source: str | None, line: int) -> Claim:
+    if not isinstance(record, dict) or not {"moves", "error"} & set(record):
+        raise InputError('expected an object with "moves", as `solve --json` prints')
+    if "moves" not in record:
+        return Claim(None, source, line, error=str(record["error"]))
+    stated = {key: record[key] for key in _KINDS if record.get(key) is not None}
+    for key, value in stated.items():
+        if type(value) is not _KINDS[key]:
+            raise InputError(f'"{key}" cannot be {quoted(json.dumps(value))}')
+    rule_set(stated.get("rules", "samegame"))
+    check_penalty(stated.get("penalty", "none"))
+    moves = record["moves"]
+    if moves is not None:
+        if not isinstance(moves, list) or not all(isinstance(move, list) for move in moves):
+            raise InputError('"moves" is a list of moves such as [[0, 1], [2, 0]], or null')
+        _check_length(len(moves))
+        moves = tuple(_move(list(map(str, move))) for move in moves)
+    return Claim(moves, source, line, **stated)
+
+
+def _objects(lines: list[Line], source: str | None) -> Iterator[Claim]:
+    """JSON objects, however they are laid out over lines."""
+    text, decoder = "\n".join(line.text for line in lines), json.JSONDecoder()
+    start = end = index = 0
+    while (gap := _BETWEEN_OBJECTS.match(text, end)) and gap.end() < len(text):
+        index += text.count("\n", start, gap.end())
+        start, line = gap.end(), lines[index].number
+        try:
+            record, end = decoder.raw_decode(text, start)
+            yield _claim(record, source, line)
+        except InputError as error:
+            raise InputError(error.cause, source, line) from None
+        except json.JSONDecodeError as error:
+            raise InputError(f"this is not valid JSON: {error.msg}", source, line) from None
+        except (ValueError, RecursionError):
+            raise InputError(
+                "this JSON is too deep or its numbers too long", source, line
+            ) from None
+
+
+def claims_in(lines: list[Line], source: str | None) -> list[Claim]:
+    lines = [line for line in lines if not line.blank]
+    if "".join(line.text for line in lines[:2]).lstrip("[ \t").startswith("{"):
+        return list(_objects(lines, source))
+    return [_plain(lines, source)]
+
+
+def read_solutions(path: PathLike) -> list[Claim]:
+    """The solutions in the file at `path`, or on stdin for "-"."""
+    return claims_in(read_lines(path), source_name(path))
+
+
+def solution_line(
+    board: Board,
+    *,
+    moves: Iterable[Move] | None,
+    score: int | None,
+    cleared: bool,
+    tiles_left: int,
+    proven: bool,
+    seconds: float,
+    penalty: str = "none",
+) -> str:
+    """The line that `solve --json` prints for `board`, without its line break."""
+    record = {
+        "name": board.name,
+        "rules": board.rules,
+        "moves": None if moves is None else list(moves),
+        "score": score,
+        "cleared": cleared,
+        "tiles_left": tiles_left,
+        "proven": proven,
+        "seconds": round(seconds, 6),
+    }
+    return json.dumps(record if penalty == "none" else record | {"penalty": penalty})
+
+
+def moves_text(moves: Iterable[Move]) -> str:
+    """Plain moves, each on its line."""
+    return "".join(" ".join(map(str, move)) + "\n" for move in moves)

@@ -1,0 +1,193 @@
+"""The one place where text comes in: bytes as people save them become clean, numbered lines."""
+
+import codecs
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from tilefall.errors import InputError
+from tilefall.formats.limits import MAX_BYTES, MAX_LINES
+
+PathLike = str | os.PathLike[str]
+
+PADDING = " \t,;\"'"  # all that a spreadsheet writes for a blank row
+
+_PLAIN = str.maketrans(
+    {
+        **{chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x7F)},  # full-width forms
+        **dict.fromkeys(map(chr, range(0x2000, 0x200B)), " "),
+        **dict.fromkeys("\xa0\u1680\u202f\u205f\u3000", " "),
+        **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
+        **dict.fromkeys("\u201c\u201d\u201e", '"'),
+        **dict.fromkeys("\u2018\u2019", "'"),
+        **dict.fromkeys("\x85\u2028\u2029", "\n"),
+        # Byte order and direction marks, zero-width spaces, variation selectors and keycaps.
+        **dict.fromkeys("\ufeff\xad\u200b\u200e\u200f\u202a\u202c\u2060\ufe0e\ufe0f\u20e3", ""),
+        "\u2026": "...",
+        "\u3001": ",",
+        "\u3002": ".",
+    }
+)
+_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_COMMENT = re.compile(r"""[ \t"']*(#|```)""")
+_SEPARATORS = str.maketrans(dict.fromkeys(",;\"'[]()", " "))
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+    @property
+    def blank(self) -> bool:
+        return not self.text.strip(PADDING)
+
+
+def notice(message: str, source: str | None, line: int | None = None) -> None:
+    """Tell the user of a guess, naming the place as an error would."""
+    logging.getLogger("tilefall").warning("%s", InputError(message, source, line))
+
+
+def quoted(text: str) -> str:
+    """The user's text, short enough for a message."""
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def source_name(path: PathLike) -> str:
+    return "stdin" if path == "-" else os.fspath(path)
+
+
+def clean(text: str) -> str:
+    """`text` with one kind of line break, and look-alike characters in their plain form."""
+    if not text.isascii():
+        text = text.translate(_PLAIN)
+    text = text.replace("\x1a", "").replace("\f", "\n").replace("\v", "\n")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def fields(text: str) -> list[str]:
+    """The words of a line in which separators, quotes and brackets mean nothing."""
+    return text.translate(_SEPARATORS).split()
+
+
+def _chunks(path: PathLike) -> Iterator[bytes]:
+    """The file's bytes as they arrive, so that a pipe is answered without waiting for its end."""
+    try:
+        if path == "-" and sys.stdin is None:
+            raise InputError("it is closed", "stdin")
+        with open(0, "rb", closefd=False) if path == "-" else Path(path).open("rb") as file:
+            while chunk := file.read1(1 << 16):
+                yield chunk
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", source_name(path)) from None
+
+
+def _encoding(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if head[:2].count(0) == 1:
+        return "utf-16-le" if head[0] else "utf-16-be"
+    return "utf-8"
+
+
+def _decoded(chunks: Iterable[bytes], source: str | None) -> Iterator[str]:
+    chunks, head = iter(chunks), b""
+    while len(head) < 4 and (chunk := next(chunks, b"")):
+        head += chunk
+    encoding = _encoding(head)
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    decoder = codecs.getincrementaldecoder(encoding)(errors)
+    told = False
+    for chunk in chain([head], chunks, [b""]):
+        text = decoder.decode(chunk, final=not chunk)
+        if "\0" in text:
+            raise InputError("this is not a text file; save it as plain text or CSV", source)
+        if not text.isascii() and _UNDECODED.search(text):
+            text = text.translate(_WINDOWS)
+            if not told:
+                notice("this is not UTF-8; reading it as Windows-1252", source)
+            told = True
+        yield text
+
+
+def _numbered(text: str, first: int = 1) -> Iterator[Line]:
+    lines: Iterable[tuple[int, str]] = enumerate(text.split("\n"), first)
+    if "#" in text or "```" in text:
+        lines = (line for line in lines if not _COMMENT.match(line[1]))
+    return map(Line._make, lines)
+
+
+def split_lines(content: str | bytes, source: str | None) -> list[Line]:
+    """The clean lines of a whole file, without its comments."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MB", source)
+    text = clean(content if isinstance(content, str) else "".join(_decoded([content], source)))
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"it has more than the limit of {MAX_LINES:,} lines", source)
+    return list(_numbered(text))
+
+
+def read_lines(path: PathLike) -> list[Line]:
+    """The lines of the file at `path`, or of stdin for "-"."""
+    content = bytearray()
+    for chunk in _chunks(path):
+        content += chunk
+        if len(content) > MAX_BYTES:
+            break
+    return split_lines(bytes(content), source_name(path))
+
+
+def stream_lines(path: PathLike) -> Iterator[Line]:
+    """Like `read_lines`, but a line at a time and for a file of any length."""
+    source, number, rest = source_name(path), 1, ""
+    for text in _decoded(_chunks(path), source):
+        # A final CR waits for the next chunk, which may start with its LF.
+        if cut := max(text.rfind("\n"), text.rstrip("\r").rfind("\r")) + 1:
+            whole, rest = clean(rest + text[:cut]), text[cut:]
+            yield from _numbered(whole[:-1], number)
+            number += whole.count("\n")
+        elif len(rest := rest + text) > MAX_BYTES:
+            raise InputError(f"it is longer than the limit of {MAX_BYTES >> 20} MB", source, number)
+    yield from _numbered(clean(rest), number)
+
+
+class Numbers:
+    """The whole numbers of a contest input, read one at a time. Line breaks mean nothing."""
+
+    def __init__(self, lines: Iterable[Line], source: str | None) -> None:
+        self.source = source
+        self.line: int | None = None  # of the last number read
+        self._words = self._split(lines)
+
+    def _split(self, lines: Iterable[Line]) -> Iterator[str]:
+        for number, text in lines:
+            if words := fields(text):
+                self.line = number
+                yield from words
+
+    def error(self, cause: str) -> InputError:
+        return InputError(cause, self.source, self.line)
+
+    def optional(self, what: str) -> int | None:
+        """The next number, or None at the end of the input."""
+        word = next(self._words, None)
+        if word is None:
+            return None
+        if not word.isdecimal():
+            raise self.error(f"expected {what}, a whole number from 0 up, but found {quoted(word)}")
+        if len(word) > 100:
+            raise self.error(f"{quoted(word)} is too large for {what}")
+        return int(word)
+
+    def take(self, what: str) -> int:
+        number = self.optional(what)
+        if number is None:
+            raise self.error(f"the input ends where {what} should be")
+        return number
