@@ -1,0 +1,171 @@
+"""The compiled rules of Mayan and Move the Box.
+
+position  a vector with one lane for each column and four bits for each cell, the bottom one lowest;
+          a cell holds its color's number, or 0 when empty
+move      the number 64 x + 4 y + direction, so that moves sort in the contest's order
+flags     a vector with the lowest bit set in some cells; a set of moves uses bit `direction`
+
+Boards up to 5x7 have 32-bit lanes and all others 64-bit lanes. Numba compiles the same source once
+for each, and `is_small` is a constant in both.
+"""
+
+import numpy as np
+
+from tilefall.board import Board, Move
+from tilefall.errors import InputError
+from tilefall.jit import inlined
+from tilefall.mayan.rules import DIRECTIONS
+from tilefall.simd.access import lane
+from tilefall.simd.vector import (
+    Vector,
+    bit_count,
+    count,
+    equal,
+    from_next,
+    from_previous,
+    lane_numbers,
+    nonzero_lanes,
+    splat,
+)
+
+LANES = 8
+MAX_WIDTH, MAX_HEIGHT, MAX_COLORS = LANES, 15, 15
+RIGHT, LEFT, UP, DOWN = range(4)
+EVERY_CELL = 0x1111_1111_1111_1111
+_WORDS = tuple(DIRECTIONS)
+
+
+def check_limits(width: int, height: int, colors: int) -> None:
+    if width > MAX_WIDTH or height > MAX_HEIGHT:
+        raise InputError(
+            f"the Mayan solver takes boards up to {MAX_WIDTH} wide and {MAX_HEIGHT} high, "
+            f"not {width}x{height}"
+        )
+    if colors > MAX_COLORS:
+        raise InputError(f"the Mayan solver takes up to {MAX_COLORS} colors, not {colors}")
+
+
+def lane_type(width: int, height: int) -> type:
+    return np.int32 if width <= 5 and height <= 7 else np.int64
+
+
+def pack(board: Board) -> np.ndarray:
+    """The lanes of the position of `board`. Colors count from 1 in the order of `board.colors`."""
+    numbers = {color: number for number, color in enumerate(board.colors, 1)}
+    # No tile ever rises above the tallest column, so the empty rows on top do not count.
+    height = max(map(len, board.columns))
+    check_limits(board.width, height, len(numbers))
+    lanes = [0] * LANES
+    for x, column in enumerate(board.columns):
+        for color in reversed(column):
+            lanes[x] = lanes[x] << 4 | numbers[color]
+    return np.array(lanes, lane_type(board.width, height))
+
+
+def unpack_move(move: int) -> Move:
+    return move >> 6, move >> 2 & 15, _WORDS[move & 3]
+
+
+@inlined
+def is_small(position: Vector) -> bool:
+    return count(splat(position, -1)) == 32 * LANES
+
+
+@inlined
+def filled(cells: Vector) -> Vector:
+    """Flags on the cells that are not 0."""
+    cells |= cells >> 2
+    return (cells | cells >> 1) & EVERY_CELL
+
+
+@inlined
+def empty(cells: Vector) -> Vector:
+    return filled(cells) ^ EVERY_CELL
+
+
+@inlined
+def in_column(position: Vector, x: int, bits: int) -> Vector:
+    """A vector with `bits` in lane x and 0 in the others."""
+    return equal(lane_numbers(position), splat(position, x)) & bits
+
+
+@inlined
+def distinct_moves(position: Vector, width: int, vertical: bool) -> Vector:
+    """The legal moves, with each swap only once: as a move right or up, which sorts first."""
+    tiles = filled(position)
+    right = tiles & ~in_column(position, width - 1, -1)
+    left = tiles & ~from_previous(tiles) & ~in_column(position, 0, -1)
+    up = tiles >> 4 & -np.int64(vertical)
+    return right << RIGHT | left << LEFT | up << UP
+
+
+@inlined
+def idle_moves(position: Vector, vertical: bool) -> Vector:
+    """The distinct moves that swap two tiles of one color."""
+    tiles = filled(position)
+    right = tiles & empty(position ^ from_next(position))
+    up = tiles & empty(position ^ position >> 4) & -np.int64(vertical)
+    return right << RIGHT | up << UP
+
+
+@inlined
+def ends(move: int) -> tuple[int, int, int, int]:
+    """The lane and bit where `move` starts, and the lane and bit where it goes."""
+    x, at, direction = move >> 6 & 7, move & 60, move & 3
+    sign = 1 - 2 * (direction & 1)
+    return x, at, x + (sign if direction < UP else 0) & 7, at + (0 if direction < UP else 4 * sign)
+
+
+@inlined
+def colors_moved(position: Vector, move: int) -> tuple[int, int]:
+    """The color of the tile that moves, and of the tile it swaps with or else 0."""
+    x, at, to_x, to = ends(move)
+    return lane(position, x) >> at & 15, lane(position, to_x) >> to & 15
+
+
+@inlined
+def shift(position: Vector, move: int) -> tuple[Vector, Vector]:
+    """The position after a legal move and its fall, before any run goes; and the cells it touches.
+
+    A swap touches its two cells. A move into an empty cell touches each of its two columns from
+    the lowest cell that changes to the top.
+    """
+    x, at, to_x, to = ends(move)
+    source = lane(position, x)
+    color, other = colors_moved(position, move)
+    top = 4 * bit_count(lane(filled(position), to_x))
+    to = to if other else top
+    cells = 15 if other else -1
+    leaving = (color ^ other) << at if other else (source ^ source >> 4) & -1 << at
+    change = in_column(position, x, leaving) ^ in_column(position, to_x, (color ^ other) << to)
+    touched = in_column(position, x, cells << at) | in_column(position, to_x, cells << to)
+    return position ^ change, touched
+
+
+@inlined
+def runs(position: Vector) -> Vector:
+    """Flags on the tiles in a run of three or more."""
+    tiles, beside = filled(position), from_next(position)
+    upright = tiles & empty(position ^ position >> 4 | position ^ position >> 8)
+    level = tiles & empty(position ^ beside | position ^ from_previous(position))
+    return upright | upright << 4 | upright << 8 | level | from_next(level) | from_previous(level)
+
+
+@inlined
+def settle(position: Vector, matched: Vector) -> Vector:
+    """Remove the `matched` tiles, and go on through every cascade."""
+    while nonzero_lanes(matched):
+        while nonzero_lanes(matched):
+            # In all columns at once, close the lowest gap. Without one, `below` is everything.
+            below = (matched - 1) & ~matched
+            position = position & below | position >> 4 & ~below
+            matched = (matched & matched - 1) >> 4
+        matched = runs(position)
+    return position
+
+
+@inlined
+def play(position: Vector, move: int) -> Vector:
+    """The position after a legal move, in any of the four directions, and all its cascades."""
+    position, _ = shift(position, move)
+    return settle(position, runs(position))
