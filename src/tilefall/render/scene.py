@@ -88,8 +88,8 @@ class Panel:
             place = self.left + (x + 0.5) * cell, self.top + height * cell + 16
             scene.labels.append(Label(*place, str(x), 10, "middle", FAINT_INK))
         for y in range(0, height, every):
-            place = self.left - 7, self.top + (height - y - 0.5) * cell + 4
-            scene.labels.append(Label(*place, str(y), 10, "end", FAINT_INK))
+            baseline = self.top + (height - y - 0.5) * cell + 4
+            scene.labels.append(Label(self.left - 7, baseline, str(y), 10, "end", FAINT_INK))
 
     def corner(self, x: float, y: float) -> tuple[int, int]:
         cell = self.scene.cell

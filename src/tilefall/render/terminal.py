@@ -41,7 +41,9 @@ class _Pen:
 
     def name(self, color: str) -> str:
         text = printable(color)
-        return self.paints[color].format(f" {text} ") if self.paints else text
+        if self.paints:
+            return self.paints[color].format(f" {text} ")
+        return f"color {text}" if text.isascii() and (len(text) == 1 or text.isdigit()) else text
 
     def rows(self, grid: Grid, marked: Collection[Cell] = (), height: int = 0) -> list[str]:
         """The grid with y down its left side and x along the bottom."""

@@ -1,0 +1,97 @@
+"""tilefall show"""
+
+import shutil
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilefall.board import Board
+from tilefall.cli.common import BAD_INPUT, FormatOption, RulesOption, say
+from tilefall.errors import InputError, TilefallError
+from tilefall.game import Replay, replay
+
+if TYPE_CHECKING:
+    from tilefall.formats import BadBoard, Claim
+
+
+def _line(board: "Board | BadBoard", claim: "Claim | None") -> Replay:
+    if not isinstance(board, Board):
+        raise board.error
+    if claim is None:
+        return replay(board, ())
+    if claim.moves is None:
+        say(f"{board.name}: there is no solution to show, only the board")
+    try:
+        return replay(board, claim.moves or (), penalty=claim.penalty or "none")
+    except TilefallError as error:
+        raise InputError(str(error), claim.source, claim.line) from None
+
+
+def _index(names: list[str], wanted: str, source: str) -> int:
+    for choices in names, [str(k + 1) for k in range(len(names))]:
+        if wanted in choices:
+            return choices.index(wanted)
+    raise InputError(f"no board is called {wanted!r}; give a name, or 1 to {len(names)}", source)
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The boards, or - for stdin.")],
+    solution: Annotated[
+        str | None,
+        typer.Argument(metavar="[SOLUTION]", help="Plain moves, or the output of solve --json."),
+    ] = None,
+    rules: RulesOption = None,
+    format: FormatOption = None,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="X", help="Write a .gif, .png or .svg file."),
+    ] = None,
+    board: Annotated[
+        str | None,
+        typer.Option(
+            metavar="B", help="Show one of FILE's boards: its name, or its number from 1."
+        ),
+    ] = None,
+) -> None:
+    """Draw a board, or a solution step by step, in the terminal or as a picture.
+
+    \b
+    Example:
+      tilefall solve board.txt --json | tilefall show board.txt - --output game.gif
+    """
+    from tilefall.formats import read_boards, read_pairs
+    from tilefall.render import terminal
+
+    pairs: list[tuple[Board | BadBoard, Claim | None]]
+    if solution is None:
+        pairs = [(each, None) for each in read_boards(file, rules=rules, format=format)]
+    else:
+        pairs = [*read_pairs(file, solution, rules=rules, format=format)]
+    if board is not None:
+        pairs = [pairs[_index([each.name for each, _ in pairs], board, file)]]
+
+    if output is not None:
+        from tilefall.files import write_file
+        from tilefall.render.pictures import picture
+
+        if len(pairs) > 1:
+            raise InputError(f"it has {len(pairs)} boards; choose one to draw with --board", file)
+        write_file(output, picture(_line(*pairs[0]), output))
+        return
+
+    shown = 0
+    for pair in pairs:
+        try:
+            line = _line(*pair)
+        except InputError as error:
+            say(f"error: {error}")
+            continue
+        if shown:
+            print()
+        shown += 1
+        if line.moves:
+            terminal.print_steps(line, shutil.get_terminal_size().columns)
+        else:
+            terminal.print_board(line.board)
+    if shown < len(pairs):
+        raise typer.Exit(BAD_INPUT)

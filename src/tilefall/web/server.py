@@ -1,0 +1,157 @@
+"""The HTTP side of the play page: loopback only, with every request bounded."""
+
+import asyncio
+import contextlib
+import errno
+import json
+import mimetypes
+import re
+import socket
+import threading
+import uuid
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tilefall.board import Board
+from tilefall.errors import InputError, TilefallError
+from tilefall.web import actions
+from tilefall.web.wire import Json, boards_json
+
+USUAL_PORT = 8339  # a browser keeps saved games by port, so the same one is tried first
+MAX_REQUEST_BYTES = 1 << 20
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-cache",
+}
+_QUICK = {"position": actions.position, "parse": actions.parse, "files": actions.files}
+_SLOW = {"advice": actions.advice, "generate": actions.generate}
+
+
+def _json(content: Json, status: int = 200) -> Response:
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+def _guarded(app: ASGIApp) -> ASGIApp:
+    """Refuse other sites: by Origin, and by Host in case their name points to this machine."""
+
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        headers = Headers(scope=scope)
+        host = headers.get("host", "")
+        ours = _LOOPBACK.fullmatch(host) and headers.get("origin") in (None, f"http://{host}")
+        answer = app if ours else _json({"error": "this server answers only its own page"}, 403)
+        await answer(scope, receive, send_with_headers)
+
+    return guard
+
+
+async def _read_json(request: Request) -> Json:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_REQUEST_BYTES:
+            raise HTTPException(413, f"the page takes at most {MAX_REQUEST_BYTES >> 20} MB at once")
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        raise InputError("the request is not JSON") from None
+
+
+class _Searches:
+    """Runs one search at a time beside the event loop, and stops it when nobody waits for it."""
+
+    def __init__(self, closing: Callable[[], bool]) -> None:
+        self.closing, self.turn = closing, threading.Lock()
+
+    async def run(self, request: Request, search: Callable[[threading.Event], Json]) -> Json:
+        stop = threading.Event()
+        answer: Future[Json] = Future()
+
+        def work() -> None:
+            with self.turn:
+                try:
+                    answer.set_result({} if stop.is_set() else search(stop))
+                except Exception as error:
+                    answer.set_exception(error)
+
+        # A daemon, since compiling cannot be stopped and must not hold up Ctrl-C.
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            while not answer.done():
+                if self.closing() or await request.is_disconnected():
+                    raise HTTPException(503, "the search was stopped")
+                await asyncio.sleep(0.02)
+            return answer.result()
+        finally:
+            stop.set()
+
+
+def create_app(boards: list[Board], closing: Callable[[], bool] = lambda: False) -> ASGIApp:
+    """The page and its API. The page opens `boards` once for each launch of the server."""
+    opening = actions.menu() | {"boards": boards_json(boards), "launch": uuid.uuid4().hex}
+    searches = _Searches(closing)
+
+    async def api(request: Request) -> Response:
+        name = request.path_params["action"]
+        try:
+            data = await _read_json(request)
+            if name == "opening":
+                return _json(opening)
+            if name in _QUICK:
+                return _json(await run_in_threadpool(_QUICK[name], data))
+            if name in _SLOW:
+                return _json(await searches.run(request, lambda stop: _SLOW[name](data, stop)))
+            raise HTTPException(404, "no such action")
+        except HTTPException as error:
+            return _json({"error": error.detail}, error.status_code)
+        except (TilefallError, ClientDisconnect) as error:
+            return _json({"error": str(error)}, 400)
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
+    page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
+    routes = [Route("/api/{action}", api, methods=["POST"]), Mount("/", page)]
+    return _guarded(Starlette(routes=routes))
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
+        raise InputError(f"cannot listen on port {port}: {cause}") from None
+    # Connections inherit this. Without it every small answer waits 40 ms for an acknowledgment.
+    with contextlib.suppress(OSError):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(boards: list[Board], port: int | None, ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. `ready` gets the page's address once it takes connections."""
+    app = create_app(boards, lambda: server.should_exit)
+    config = uvicorn.Config(
+        app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
+    )
+    server: uvicorn.Server = uvicorn.Server(config)
+    with _listen(port) as listener:
+        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        server.run([listener])

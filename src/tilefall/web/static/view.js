@@ -1,0 +1,138 @@
+// Draws a board and animates the steps that the server sends. It knows no rules.
+
+import { element, setVariables } from "./util.js";
+
+const TURNS = { right: "0deg", down: "90deg", left: "180deg", up: "270deg" };
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+export function tileElement({ color, fill, edge, ink, shape, letter }) {
+  const tile = element("div", "tile");
+  tile.dataset.color = color;
+  setVariables(tile, { fill, edge, symbol: ink });
+  if (shape.length) {
+    const corners = shape.map(([x, y]) => `${50 + 47 * x}% ${50 + 47 * y}%`);
+    setVariables(tile, { shape: `polygon(${corners})` });
+  } else {
+    tile.dataset.letter = letter;
+  }
+  return tile;
+}
+
+export class BoardView {
+  #tiles = new Map(); // by "x,y"
+  #styles = new Map(); // by color
+  #show = null; // the steps being animated
+  settled = Promise.resolve(); // resolves when the animation ends
+
+  constructor(root) {
+    this.root = root;
+    this.tileLayer = root.appendChild(element("div"));
+  }
+
+  get animating() {
+    return this.#show !== null;
+  }
+
+  /** Whether the running animation leaves `cell` alone, so it already shows what it will hold. */
+  isStill(cell) {
+    const stirred = (this.#show?.steps ?? []).flatMap((step) => [...step.cells, ...step.moved.flat()]);
+    return !stirred.some((other) => `${other}` === `${cell}`);
+  }
+
+  /** Show a position at once, ending any animation. */
+  draw({ columns, height, styles }) {
+    this.#show = null;
+    this.width = columns.length;
+    this.height = height;
+    this.#styles = new Map(styles.map((style) => [style.color, style]));
+    setVariables(this.root, { width: this.width, height });
+    this.#lay(columns);
+  }
+
+  /** Show a position by playing the steps that led to it. */
+  animate(position) {
+    this.draw(position);
+    if (!reducedMotion.matches) this.settled = this.#play(position);
+  }
+
+  /** The cell under a pointer event, or null. */
+  cellAt({ clientX, clientY }) {
+    const { left, top } = this.root.getBoundingClientRect();
+    const x = Math.floor((clientX - left - this.root.clientLeft) / this.cellSize);
+    const y = this.height - 1 - Math.floor((clientY - top - this.root.clientTop) / this.cellSize);
+    return x >= 0 && x < this.width && y >= 0 && y < this.height ? [x, y] : null;
+  }
+
+  get cellSize() {
+    return (this.root.getBoundingClientRect().width - 2 * this.root.clientLeft) / this.width;
+  }
+
+  /** Give the class `name` to the tiles in `cells`, and to no others. */
+  highlight(name, cells = []) {
+    const chosen = new Set(cells.map(String));
+    for (const [key, tile] of this.#tiles) tile.classList.toggle(name, chosen.has(key));
+  }
+
+  /** Put a mark of the classes `kind` on a cell. */
+  mark(kind, [x, y]) {
+    const mark = this.root.appendChild(element("div", `mark ${kind}`));
+    setVariables(mark, { x, y });
+    return mark;
+  }
+
+  arrow(kind, [x, y, direction]) {
+    setVariables(this.mark(`arrow ${kind}`, [x, y]), { turn: TURNS[direction] });
+  }
+
+  tip([x, y], text) {
+    const side = x < this.width / 5 ? "left" : x + 1 > this.width * 0.8 ? "right" : "";
+    const kind = `tip ${side} ${y === this.height - 1 ? "below" : ""}`;
+    this.mark(kind, [x, y]).append(element("span", "", text));
+  }
+
+  unmark(kind) {
+    for (const mark of this.root.querySelectorAll(`.mark.${kind}`)) mark.remove();
+  }
+
+  #lay(columns) {
+    this.#tiles.clear();
+    columns.forEach((column, x) => column.forEach((color, y) => {
+      if (color === null) return;
+      const tile = tileElement(this.#styles.get(color));
+      setVariables(tile, { x, y });
+      this.#tiles.set(`${x},${y}`, tile);
+    }));
+    this.tileLayer.replaceChildren(...this.#tiles.values());
+  }
+
+  async #play(position) {
+    const show = (this.#show = { steps: position.steps });
+    for (const step of position.steps) {
+      this.#lay(step.before);
+      const animations = step.kind === "remove"
+        ? step.cells.map((cell) => this.#vanish(cell, step === position.steps[0] ? 150 : 320))
+        : step.moved.map(([from, to]) => this.#travel(from, to, step.kind));
+      await Promise.allSettled(animations.map((animation) => animation.finished));
+      if (this.#show !== show) return;
+    }
+    this.draw(position);
+  }
+
+  #vanish(cell, duration) {
+    const flash = { scale: 1.1, opacity: 1, filter: "brightness(1.6)", offset: 0.4 };
+    const frames = [flash, { scale: 0.2, opacity: 0, filter: "brightness(1.6)" }];
+    return this.#tiles.get(`${cell}`).animate(frames, { duration, fill: "forwards" });
+  }
+
+  #travel([x, y], [toX, toY], kind) {
+    const falls = kind === "fall";
+    return this.#tiles.get(`${x},${y}`).animate(
+      { translate: ["0 0", `${100 * (toX - x)}% ${100 * (y - toY)}%`] },
+      {
+        duration: falls ? 120 * Math.sqrt(y - toY) : 160,
+        easing: falls ? "cubic-bezier(0.33, 0, 0.67, 0.33)" : "ease-in-out", // a true parabola
+        fill: "forwards",
+      },
+    );
+  }
+}
