@@ -80,6 +80,8 @@ class Board:
             separator.join((self[x, y] or ".").ljust(widest) for x in range(self.width)).rstrip()
             for y in reversed(range(self.height))
         ]
+        if self.width == 1 and widest > 1:  # a bare "red" would read back as three tiles
+            rows = [f"[{row}]" for row in rows]
         return "\n".join(keys + rows)
 
     def _repr_svg_(self) -> str:
