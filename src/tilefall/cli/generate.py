@@ -1,0 +1,107 @@
+"""tilefall generate"""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilefall.cli.common import RulesOption, say
+from tilefall.errors import InputError
+from tilefall.files import write_file
+from tilefall.game import replay
+
+if TYPE_CHECKING:
+    from tilefall.generator import Puzzle
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text)):
+        raise InputError(f"--size is the width and the height, such as 15x10, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _solution(puzzle: "Puzzle") -> str:
+    from tilefall.formats import solution_line
+
+    line, shortest = replay(puzzle.board, puzzle.solution or ()), puzzle.board.moves is not None
+    return solution_line(
+        puzzle.board,
+        moves=line.moves,
+        score=line.score,
+        cleared=line.board.cleared,
+        tiles_left=line.board.tiles_left,
+        proven=shortest,
+        seconds=0,
+    )
+
+
+def command(
+    rules: RulesOption = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="By default, the rules' usual size.")
+    ] = None,
+    colors: Annotated[int | None, typer.Option(metavar="N", help="How many colors.")] = None,
+    moves: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Mayan: the length of the shortest solution; 5 by default."),
+    ] = None,
+    unique: Annotated[
+        bool, typer.Option("--unique", help="Mayan: only one shortest solution.")
+    ] = False,
+    random: Annotated[
+        bool, typer.Option("--random", help="SameGame: plain random, so maybe not clearable.")
+    ] = False,
+    count: Annotated[int, typer.Option(metavar="N", help="How many different puzzles.")] = 1,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed gives the same puzzles.")
+    ] = None,
+    solutions: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Save the solutions here, for verify or show."),
+    ] = None,
+    to: Annotated[
+        str,
+        typer.Option(metavar="FORMAT", help="board, tatham, hackerrank, noip, uva339 or uva758."),
+    ] = "board",
+    time: Annotated[
+        float, typer.Option(metavar="S", help="Give up when one puzzle takes this many seconds.")
+    ] = 20,
+) -> None:
+    """Make puzzles that can be solved, and print them.
+
+    \b
+    Example:
+      tilefall generate --rules mayan --moves 4 --unique --solutions answers.json > puzzles.txt
+    """
+    from tilefall.formats import write_boards
+    from tilefall.generator import generate
+
+    write_boards([], to)  # refuses an unknown format before any work is done
+    if random and solutions:
+        raise InputError("--random boards come without solutions; tilefall solve finds some")
+    if to == "uva758":
+        size, colors = size or "15x10", 3 if colors is None else colors
+    implied = {"noip": "mayan", "tatham": "tatham", "hackerrank": "clickomania"}
+    source = generate(
+        rules or implied.get(to, "samegame"),
+        size=None if size is None else _size(size),
+        colors=colors,
+        moves=moves,
+        unique=unique,
+        random=random,
+        count=count,
+        seed=seed,
+        time=time,
+    )
+    puzzles: list[Puzzle] = []
+    try:
+        for puzzle in source:
+            write_boards([puzzle.board], to)  # and a format that cannot hold these, at the first
+            puzzles.append(puzzle)
+    finally:  # keep what was made before an error or Ctrl-C
+        if puzzles:
+            print(write_boards([puzzle.board for puzzle in puzzles], to), end="")
+            if solutions:
+                write_file(solutions, "".join(_solution(puzzle) + "\n" for puzzle in puzzles))
+            if len(puzzles) < count:
+                say(f"made {len(puzzles)} of {count} puzzles")
