@@ -21,6 +21,7 @@ A capped count stands for all larger ones, and costs are the least over what it 
 
 import functools
 import itertools
+from random import Random
 
 import numpy as np
 
@@ -54,14 +55,10 @@ HOPELESS = 0xFFFF_FFFF  # in place of the wastes of a color with one or two tile
 
 
 def _prices(width: int) -> np.ndarray:
-    """w[b] for each border and lane."""
-    import os
-    rng = np.random.default_rng(0)
-    if os.path.exists(os.environ.get("PRICES", "")):
-        return np.load(os.environ["PRICES"])
-    prices = rng.integers(1, 4, (max(width - 1, 1), PRICINGS)).astype(np.uint8)
-    prices[:, 0] = STEP
-    return prices
+    """w[b] for each border and lane. Slight tilts prune best, and it hardly matters which."""
+    tilts = list(itertools.product((STEP - 1, STEP, STEP + 1), repeat=max(width - 1, 1)))
+    Random(0).shuffle(tilts)
+    return np.array([(STEP,) * len(tilts[0]), *(tilts * PRICINGS)[: PRICINGS - 1]], np.uint8).T.copy()
 
 
 @functools.cache
