@@ -10,9 +10,10 @@ from itertools import chain
 from tilefall import formats
 from tilefall.board import Board, Move, rules_of
 from tilefall.errors import InputError
-from tilefall.game import Replay
+from tilefall.game import Replay, replay
 from tilefall.render.story import count
 from tilefall.rulesets import RULE_SETS, rule_set
+from tilefall.samegame.rules import group
 from tilefall.solver import Solution, solve
 from tilefall.web import wire
 from tilefall.web.wire import Json, field
@@ -41,7 +42,12 @@ def _sizes(rules: str) -> list[tuple[int, int]]:
 def menu() -> Json:
     """The choices in the page's New game dialog."""
     rules = {
-        name: {"family": each.family, "sizes": _sizes(name), "levels": LEVELS[each.family]}
+        name: {
+            "title": wire.TITLES[name],
+            "family": each.family,
+            "sizes": _sizes(name),
+            "levels": LEVELS[each.family],
+        }
         for name, each in RULE_SETS.items()
     }
     return {"rules": rules, "brushes": wire.styles_json(BRUSHES), "maxSide": wire.MAX_SIDE}
@@ -114,11 +120,14 @@ def _samegame_advice(line: Replay, stop: threading.Event) -> Json:
     outlook = f" This line leaves {count(best.tiles_left, 'tile')}."
     if line.score is not None and best.score is not None:
         outlook = f" This line ends with {count(line.score + best.score, 'point')}."
+    # The page knows each group by its leftmost, lowest tile.
+    plan = replay(board, best.moves or ())
+    moves = tuple(min(group(*pair)) for pair in zip(plan.boards, plan.moves, strict=False))
     if best.cleared:
-        return _advice(best.moves, "yes", "Yes, the board can still be cleared." + outlook * scored)
+        return _advice(moves, "yes", "Yes, the board can still be cleared." + outlook * scored)
     if hopeless:
-        return _advice(best.moves, "no", "No, the board cannot be cleared from here." + outlook)
-    return _advice(best.moves, "unknown", "Unknown whether the board can be cleared." + outlook)
+        return _advice(moves, "no", "No, the board cannot be cleared from here." + outlook)
+    return _advice(moves, "unknown", "Unknown whether the board can be cleared." + outlook)
 
 
 def _mayan_advice(line: Replay, stop: threading.Event) -> Json:

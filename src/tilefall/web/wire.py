@@ -7,13 +7,21 @@ from tilefall.board import Board, rules_of
 from tilefall.errors import InputError
 from tilefall.game import Replay, legal_moves, replay, steps
 from tilefall.render.palette import palette
-from tilefall.render.story import count, ending, heading
+from tilefall.render.story import count, ending
 from tilefall.samegame.rules import groups
 from tilefall.samegame.scoring import points
 
 MAX_SIDE = 40
 MAX_MOVES = 1000
 MAX_BOARDS = 1000
+TITLES = {
+    "samegame": "SameGame",
+    "tatham": "SameGame without a bonus (Tatham)",
+    "tatham-s1": "SameGame where pairs score (Tatham)",
+    "clickomania": "Clickomania",
+    "mayan": "Mayan",
+    "move-the-box": "Move the Box",
+}
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -111,7 +119,7 @@ def position_json(line: Replay) -> Json:
     won, text = (False, None) if choices else _verdict(line)
     last = steps(line.boards[-2], line.moves[-1]) if line.moves else []
     return {
-        "heading": heading(start),
+        "title": TITLES[board.rules],
         "family": rules_of(board).family,
         "columns": board.columns,
         "height": board.height,

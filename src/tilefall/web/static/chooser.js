@@ -3,15 +3,6 @@
 import { Editor } from "./editor.js";
 import { $, ask, count, tell, whileBusy } from "./util.js";
 
-const TITLES = {
-  samegame: "SameGame",
-  tatham: "SameGame, no bonus (Tatham)",
-  "tatham-s1": "SameGame, pairs score too (Tatham)",
-  clickomania: "Clickomania: fewest tiles left",
-  mayan: "Mayan",
-  "move-the-box": "Move the Box",
-};
-
 /** Replace a select's [text, value] options, keeping its choice if that is still there. */
 function offer(select, options, fallback) {
   const chosen = select.value;
@@ -29,7 +20,7 @@ export class Chooser {
   constructor(menu, game, open) {
     Object.assign(this, { menu, open });
     for (const select of [this.#fields.rules, this.#fields.pasteRules, this.#fields.paintRules]) {
-      select.append(...Object.keys(menu.rules).map((name) => new Option(TITLES[name] ?? name, name)));
+      select.append(...Object.entries(menu.rules).map(([name, { title }]) => new Option(title, name)));
     }
     this.editor = new Editor(this.#form, menu);
     $("#copy").onclick = () => game.state && this.editor.copy(game.board, game.position);

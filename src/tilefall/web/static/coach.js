@@ -78,10 +78,9 @@ export class Coach {
     tell($("#status"), `${text} ${more}`, clearable);
     const [move] = rest;
     if (!move) return null;
-    const { cells } = this.game.position.choices.find((choice) =>
-      choice.move[2] === move[2] && choice.cells.some((cell) => same(cell, move.slice(0, 2))));
+    const { cells } = this.game.position.choices.find((choice) => same(choice.move, move));
     this.view.highlight("hinted", cells);
     if (move[2]) this.view.arrow("advice", move);
-    return move[2] ? move : cells[0];
+    return move;
   }
 }

@@ -36,7 +36,7 @@ export class Hand {
   }
 
   pick(cell, from) {
-    if (this.game.busy) return;
+    if (!this.press(cell)) return;
     if (!this.#isMayan) {
       const [choice] = this.#choices(cell);
       if (choice && choice === this.#choices(from)[0]) this.play(choice.move);

@@ -5,7 +5,7 @@ import { Coach } from "./coach.js";
 import { Game } from "./game.js";
 import { Hand } from "./hand.js";
 import { listen } from "./input.js";
-import { $, ask, element, same, setVariables, tell, whileBusy } from "./util.js";
+import { $, ask, count, element, same, setVariables, tell, whileBusy } from "./util.js";
 import { BoardView } from "./view.js";
 
 const KEYS = { u: "undo", z: "undo", y: "redo", r: "restart", h: "hint", s: "solve", ".": "step", n: "new" };
@@ -39,7 +39,9 @@ function showButtons() {
 function showFacts() {
   const { position, board, state: { boards, index, played } } = game;
   const target = position.family === "mayan" ? board.moves : null;
-  $("#heading").textContent = $("#heading").title = position.heading;
+  const name = boards.length === 1 && board.name;
+  const facts = [name, position.title, target !== null && board.exact && `exactly ${count(target, "move")}`];
+  $("#heading").textContent = facts.filter(Boolean).join(" · ");
   $("#score-box").hidden = position.score === null;
   $("#score").textContent = position.score;
   $("#moves").textContent = target === null ? played : `${played} / ${target}`;
@@ -47,8 +49,8 @@ function showFacts() {
   $("#tiles").textContent = position.tilesLeft;
   $("#levels").hidden = boards.length < 2;
   if (played === 0 || !$("#levels").length) {
-    const names = boards.map(({ name }, k) => `${k + 1} of ${boards.length}${name && `: ${name}`}`);
-    $("#levels").replaceChildren(...names.map((name) => new Option(name)));
+    const names = boards.map((each, k) => `${k + 1} of ${boards.length}${each.name && `: ${each.name}`}`);
+    $("#levels").replaceChildren(...names.map((text) => new Option(text)));
   }
   $("#levels").selectedIndex = index;
 }
