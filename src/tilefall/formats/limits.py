@@ -6,5 +6,5 @@ MAX_SIDE = 1000  # columns or rows of a board
 MAX_GRID_CELLS = 4_000_000  # in a UVa 339 grid
 MAX_COLORS = 100
 MAX_COLOR_LENGTH = 40
-MAX_PUZZLE_MOVES = 100  # that a Mayan puzzle asks for
+MAX_PUZZLE_MOVES = 99  # that a Mayan puzzle asks for
 MAX_SOLUTION_MOVES = 10_000

@@ -77,7 +77,7 @@ def _is_flat(items: list[Any]) -> bool:
 def boards(lists: list[Any], source: str | None) -> Iterator[list[Row]]:
     """The rows of each board in `lists`, which are boards, lists of boards, or one board's rows."""
     if not all(isinstance(items, list) and items for items in lists):
-        line = next(items.line for items in lists if isinstance(items, list))
+        line = next(items.line for items in lists if isinstance(items, _List))
         raise InputError("expected a list of rows, each a list of cells", source, line)
     if all(map(_is_flat, lists)):
         yield [Row(items.line, list(items)) for items in lists]

@@ -1,0 +1,38 @@
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class Problem(StrEnum):
+    UVA339 = "uva339"
+    UVA758 = "uva758"
+    MAYAN = "mayan"
+
+
+def _trace(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def command(
+    problem: Annotated[Problem, typer.Argument(help="The contest problem.")],
+    file: Annotated[str, typer.Argument(help="The contest's input, or - for stdin.")] = "-",
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Show the board after every move, on stderr.")
+    ] = False,
+) -> None:
+    """Answer a contest problem, byte for byte.
+
+    uva339 is SameGame Simulation, uva758 is The Same Game, and mayan is NOIP 2011 Mayan.
+
+    \b
+    Example:
+      tilefall judge mayan examples/mayan.in
+      tilefall judge uva339 --trace < examples/uva339.in
+    """
+    from tilefall.contest.judges import JUDGES
+    from tilefall.formats.text import source_name, stream_lines
+
+    for answer in JUDGES[problem](stream_lines(file), source_name(file), _trace if trace else None):
+        print(answer, end="", flush=True)

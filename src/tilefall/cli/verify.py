@@ -1,0 +1,47 @@
+from typing import Annotated
+
+import typer
+
+from tilefall.cli.common import BAD_INPUT, CHECK_FAILED, FormatOption, RulesOption, printable, say
+
+
+def command(
+    file: Annotated[str, typer.Argument(help="The boards, or - for stdin.")],
+    solution: Annotated[
+        str, typer.Argument(help="What solve --json printed, or one board's moves; - for stdin.")
+    ],
+    rules: RulesOption = None,
+    penalty: Annotated[
+        str | None,
+        typer.Option("--penalty", metavar="P", help="For leftover tiles: none, colors or total."),
+    ] = None,
+    format: FormatOption = None,
+) -> None:
+    """Replay solutions by the plain rules, and score them.
+
+    A solution fails on an illegal move, a wrong claimed score, or a Mayan board left uncleared.
+    Without --rules and --penalty, those in a JSON solution apply.
+
+    \b
+    Example:
+      tilefall solve examples/mayan.txt --json | tilefall verify examples/mayan.txt -
+    """
+    from tilefall.contest.verdict import verdict
+    from tilefall.errors import InputError
+    from tilefall.formats import BadBoard, read_pairs
+    from tilefall.samegame.scoring import check_penalty
+
+    check_penalty(penalty or "none")
+    status = 0
+    for board, claim in read_pairs(file, solution, rules=rules, format=format):
+        try:
+            if isinstance(board, BadBoard):
+                raise board.error
+            passed, message = verdict(board, claim, penalty)
+        except InputError as error:
+            say(f"error: {error}")
+            status = BAD_INPUT
+            continue
+        print(printable(f"{board.name}: {message}"), flush=True)
+        status = max(status, 0 if passed else CHECK_FAILED)
+    raise typer.Exit(status)
