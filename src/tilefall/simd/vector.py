@@ -41,7 +41,7 @@ def _named(like: Any) -> VectorType:
     return like if isinstance(like, VectorType) else VectorType(like.dtype, like.count)
 
 
-def _shuffle(builder: Any, a: Any, b: Any, order: Any) -> Any:
+def shuffle(builder: Any, a: Any, b: Any, order: Any) -> Any:
     order = list(order)
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(order)), order))
 
@@ -51,10 +51,10 @@ def _splat(context: Any, builder: Any, vector: VectorType, value: Any, source: A
     first = builder.insert_element(
         zero, context.cast(builder, value, source, vector.element), I32(0)
     )
-    return _shuffle(builder, first, zero, [0] * vector.lanes)
+    return shuffle(builder, first, zero, [0] * vector.lanes)
 
 
-def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     """Call the LLVM intrinsic `name` for the type of the last argument."""
     last = args[-1].type
     suffix = f"v{last.count}{last.element.intrinsic_name}" if hasattr(last, "count") else last
@@ -148,14 +148,14 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 def from_next(_: Any, vector: Any) -> Any:
     """Lane i gets lane i + 1, and the last lane 0."""
     order = range(1, vector.lanes + 1)
-    return vector(vector), lambda c, b, _, args: _shuffle(b, args[0], vector.llvm(None), order)
+    return vector(vector), lambda c, b, _, args: shuffle(b, args[0], vector.llvm(None), order)
 
 
 @intrinsic
 def from_previous(_: Any, vector: Any) -> Any:
     """Lane i gets lane i - 1, and the first lane 0."""
     order = range(vector.lanes - 1, 2 * vector.lanes - 1)
-    return vector(vector), lambda c, b, _, args: _shuffle(b, vector.llvm(None), args[0], order)
+    return vector(vector), lambda c, b, _, args: shuffle(b, vector.llvm(None), args[0], order)
 
 
 @intrinsic
@@ -184,7 +184,7 @@ def nonzero_lanes(_: Any, vector: Any) -> Any:
 @intrinsic
 def lane_counts(_: Any, vector: Any) -> Any:
     """The number of set bits in each lane."""
-    return vector(vector), lambda c, b, _, args: _call(b, "ctpop", vector.llvm, args[0])
+    return vector(vector), lambda c, b, _, args: call(b, "ctpop", vector.llvm, args[0])
 
 
 @intrinsic
@@ -192,7 +192,7 @@ def lane_sum(_: Any, vector: Any) -> Any:
     """The sum of integer lanes, which must fit in one lane."""
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.zext(_call(builder, "vector.reduce.add", vector.llvm.element, args[0]), I64)
+        return builder.zext(call(builder, "vector.reduce.add", vector.llvm.element, args[0]), I64)
 
     return types.int64(vector), build
 
@@ -203,8 +203,8 @@ def count(_: Any, vector: Any) -> Any:
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
         words = ir.VectorType(I64, vector.lanes * vector.element.bitwidth // 64)
-        counts = _call(builder, "ctpop", words, builder.bitcast(args[0], words))
-        return _call(builder, "vector.reduce.add", I64, counts)
+        counts = call(builder, "ctpop", words, builder.bitcast(args[0], words))
+        return call(builder, "vector.reduce.add", I64, counts)
 
     return types.int64(vector), build
 
@@ -219,3 +219,54 @@ def lowest_bit(_: Any, number: Any) -> Any:
 def bit_count(_: Any, number: Any) -> Any:
     """The number of set bits in a 64-bit number."""
     return types.int64(number), lambda c, b, _, args: b.ctpop(args[0])
+
+
+@intrinsic
+def maximum(_: Any, a: Any, b: Any) -> Any:
+    """The larger of each pair of lanes, as signed numbers."""
+    return a(a, a), lambda c, b, _, args: call(b, "smax", a.llvm, *args)
+
+
+@intrinsic
+def signed_shift(_: Any, vector: Any, bits: Any) -> Any:
+    """`vector >> bits` that keeps each lane's sign."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.ashr(args[0], _splat(context, builder, vector, args[1], bits))
+
+    return vector(vector, bits), build
+
+
+@intrinsic
+def peek(_: Any, array: Any, index: Any, scalar: Any) -> Any:
+    """Number `index` in the memory of a contiguous array, read as the type of `scalar`."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        typed = builder.bitcast(data, context.get_value_type(scalar).as_pointer())
+        return builder.load(builder.gep(typed, [args[1]]), align=1)
+
+    return scalar(array, types.intp, scalar), build
+
+
+def _running(vector: VectorType, combine: Callable[..., Any]) -> Callable[..., Any]:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        value, lanes = args[0], vector.lanes
+        for k in range(lanes.bit_length() - 1):
+            earlier = range(lanes - (1 << k), 2 * lanes - (1 << k))
+            value = combine(builder, value, shuffle(builder, vector.llvm(None), value, earlier))
+        return value
+
+    return build
+
+
+@intrinsic
+def running_sum(_: Any, vector: Any) -> Any:
+    """Lane i gets the sum of lanes 0 to i."""
+    return vector(vector), _running(vector, lambda builder, a, b: builder.add(a, b))
+
+
+@intrinsic
+def running_max(_: Any, vector: Any) -> Any:
+    """Lane i gets the largest of lanes 0 to i, which must not be negative."""
+    return vector(vector), _running(vector, lambda b, *pair: call(b, "smax", vector.llvm, *pair))

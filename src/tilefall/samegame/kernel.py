@@ -1,0 +1,218 @@
+"""SameGame's rules on vectors, for search.
+
+A *mask* is a vector with a lane for each column and a bit for each row. A *position* is four
+masks, the bit planes of each tile's color code; code 0 is an empty cell. A *shape* names the
+vector type and says how many planes are in use: with three, the fourth is a constant zero that
+the compiler drops. A *spot* is a cell packed as x * 32 + y.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilefall.board import Board, Cell, cells
+from tilefall.errors import InputError
+from tilefall.jit import entry, inlined
+from tilefall.simd.vector import (
+    Vector,
+    count,
+    equal,
+    from_next,
+    from_previous,
+    greater,
+    lane_numbers,
+    lane_sum,
+    load,
+    lowest_bit,
+    nonzero_lanes,
+    splat,
+    store,
+)
+
+MAX_SIDE = 32
+MAX_COLORS = 15
+
+Array = NDArray[Any]
+Position = tuple[Vector, Vector, Vector, Vector]
+Shape = tuple[tuple[Any, ...], ...]
+
+
+def shape_for(width: int, height: int, colors: int) -> Shape:
+    """The narrowest shape that holds such a board."""
+    if max(width, height) > MAX_SIDE or colors > MAX_COLORS:
+        raise InputError(
+            f"the SameGame engine takes boards up to {MAX_SIDE}x{MAX_SIDE} with {MAX_COLORS} "
+            f"colors; this one is {width}x{height} with {colors}"
+        )
+    lane = np.uint16(0) if height <= 16 else np.uint32(0)
+    lanes = next(lanes for lanes in (8, 16, 32) if lanes >= width)
+    return ((lane,) * lanes,) * (3 if colors < 8 else 4)
+
+
+def shape_of(board: Board) -> Shape:
+    """The narrowest shape for the tiles of `board`; empty space above and beside is free."""
+    width = max((x + 1 for x, column in enumerate(board.columns) if column), default=0)
+    return shape_for(width, max(map(len, board.columns)), len(board.colors))
+
+
+def new_positions(count: int, shape: Shape) -> Array:
+    """Memory for `count` positions, aligned so that no vector straddles a cache line."""
+    one = np.array(shape)
+    memory = np.zeros(count * one.nbytes + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + count * one.nbytes].view(one.dtype).reshape(count, *one.shape)
+
+
+def pack(board: Board, shape: Shape, colors: tuple[str, ...]) -> Array:
+    """`board` as an array of one position, in which `colors[i]` has code i + 1."""
+    codes = {color: code for code, color in enumerate(colors, 1)}
+    grid = np.zeros((len(shape[0]), MAX_SIDE), np.int64)
+    for x, y in cells(board):
+        grid[x, y] = codes[board.columns[x][y]]
+    packed = new_positions(1, shape)
+    for plane in range(len(shape)):
+        packed[0, plane] = (grid >> plane & 1) @ (1 << np.arange(MAX_SIDE))
+    return packed
+
+
+def cell_of(spot: int) -> Cell:
+    return divmod(int(spot), MAX_SIDE)
+
+
+@inlined
+def get(positions: Array, index: int, shape: Shape) -> Position:
+    like, first = shape[0], index * len(shape)
+    last = load(positions, first + 3, like) if len(shape) == 4 else splat(like, 0)
+    return (
+        load(positions, first, like),
+        load(positions, first + 1, like),
+        load(positions, first + 2, like),
+        last,
+    )
+
+
+@inlined
+def put(positions: Array, index: int, shape: Shape, p: Position) -> None:
+    first = index * len(shape)
+    store(positions, first, p[0])
+    store(positions, first + 1, p[1])
+    store(positions, first + 2, p[2])
+    if len(shape) == 4:
+        store(positions, first + 3, p[3])
+
+
+@inlined
+def occupied(p: Position) -> Vector:
+    return p[0] | p[1] | p[2] | p[3]
+
+
+@inlined
+def of_color(p: Position, code: int) -> Vector:
+    """The tiles with a color code, which must not be 0."""
+    return (
+        (p[0] ^ ((code & 1) - 1))
+        & (p[1] ^ ((code >> 1 & 1) - 1))
+        & (p[2] ^ ((code >> 2 & 1) - 1))
+        & (p[3] ^ ((code >> 3 & 1) - 1))
+    )
+
+
+@inlined
+def next_column(p: Position) -> Position:
+    """The position moved one column to the left, so that each cell sees its right neighbor."""
+    return from_next(p[0]), from_next(p[1]), from_next(p[2]), from_next(p[3])
+
+
+@inlined
+def alike(p: Position, q: Position, dy: int) -> Vector:
+    """The tiles of `p` whose color `q` has `dy` rows higher."""
+    differ = (p[0] ^ q[0] >> dy) | (p[1] ^ q[1] >> dy) | (p[2] ^ q[2] >> dy) | (p[3] ^ q[3] >> dy)
+    return occupied(p) & ~differ
+
+
+@inlined
+def links(p: Position) -> tuple[Vector, Vector]:
+    """The tiles joined to the tile above, and those joined to the tile on their right.
+
+    Every group has a tile in one of the two, so the game is over when both are empty.
+    """
+    return alike(p, p, 1), alike(p, next_column(p), 0)
+
+
+@inlined
+def tile_at(like: Vector, spot: int) -> Vector:
+    return equal(lane_numbers(like), splat(like, spot >> 5)) & (1 << (spot & 31))
+
+
+@inlined
+def first_spot(mask: Vector) -> int:
+    """The leftmost, then lowest, tile of a mask that is not empty."""
+    x = lowest_bit(nonzero_lanes(mask))
+    return x * MAX_SIDE + lowest_bit(lane_sum(mask & equal(lane_numbers(mask), splat(mask, x))))
+
+
+@inlined
+def spread(group: Vector, up: Vector, right: Vector) -> Vector:
+    """`group` and its direct neighbors along the links."""
+    group |= from_previous(group & right) | (from_next(group) & right)
+    return group | (group & up) << 1 | (group >> 1 & up)
+
+
+@inlined
+def flood(seed: Vector, up: Vector, right: Vector) -> Vector:
+    """The whole group of the tiles in `seed`."""
+    # Most groups are whole after two rounds, and a test costs more than a round.
+    group = spread(spread(seed, up, right), up, right)
+    while True:
+        grown = spread(group, up, right)
+        if not nonzero_lanes(grown ^ group):
+            return group
+        group = spread(grown, up, right)
+
+
+@inlined
+def code_of(p: Position, group: Vector) -> int:
+    """The color code of a group."""
+    return (
+        (nonzero_lanes(p[0] & group) != 0)
+        + (nonzero_lanes(p[1] & group) != 0) * 2
+        + (nonzero_lanes(p[2] & group) != 0) * 4
+        + (nonzero_lanes(p[3] & group) != 0) * 8
+    )
+
+
+@inlined
+def blend(keep: Vector, p: Position, q: Position) -> Position:
+    """`p` in the cells of `keep`, and `q` in the others."""
+    return (
+        p[0] & keep | q[0] & ~keep,
+        p[1] & keep | q[1] & ~keep,
+        p[2] & keep | q[2] & ~keep,
+        p[3] & keep | q[3] & ~keep,
+    )
+
+
+@inlined
+def without(p: Position, group: Vector) -> Position:
+    """The position after `group` goes, tiles fall and columns close."""
+    while nonzero_lanes(group):  # every column drops its lowest tile of the group
+        p = blend((group - 1) & ~group, p, (p[0] >> 1, p[1] >> 1, p[2] >> 1, p[3] >> 1))
+        group = (group & (group - 1)) >> 1
+    used = nonzero_lanes(occupied(p))
+    while used & (used + 1):  # an empty column has tiles to its right
+        p = blend(greater(splat(group, lowest_bit(~used)), lane_numbers(group)), p, next_column(p))
+        used = nonzero_lanes(occupied(p))
+    return p
+
+
+@entry
+def play_spots(shape: Shape, positions: Array, spots: Array, sizes: Array) -> None:
+    """Play `spots` from positions[0]. Write the positions that follow, and each group's size."""
+    p = get(positions, 0, shape)
+    for i in range(len(spots)):
+        up, right = links(p)
+        group = flood(tile_at(up, spots[i]), up, right)
+        sizes[i] = count(group)
+        p = without(p, group)
+        put(positions, i + 1, shape, p)
