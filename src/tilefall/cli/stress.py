@@ -32,7 +32,7 @@ def command(
       tilefall stress uva339 --time 5 -- python3 solution.py
     """
     from tilefall.contest.stress.hunt import Hunt
-    from tilefall.contest.verdict import plural
+    from tilefall.formats.text import plural
 
     if not (0 < time < math.inf and 0 < timeout < math.inf):
         raise InputError("--time and --timeout are numbers of seconds above 0")

@@ -6,17 +6,13 @@ from typing import NamedTuple
 from tilefall.board import Board, Move, rules_of
 from tilefall.errors import IllegalMoveError, InputError
 from tilefall.formats import Claim
-from tilefall.formats.text import notice
+from tilefall.formats.text import notice, plural
 from tilefall.game import Replay, legal_moves, replay
 
 
 class Verdict(NamedTuple):
     passed: bool
     message: str
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" + ("" if count == 1 else "s")
 
 
 def _summary(line: Replay) -> str:

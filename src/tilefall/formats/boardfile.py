@@ -30,6 +30,7 @@ class _Block:
     rows: list[Line] = field(default_factory=list)
     lists: list[Any] = field(default_factory=list)
     error: InputError | None = None
+    titled: bool = False
 
 
 def key_of(line: Line) -> tuple[str, str] | None:
@@ -61,6 +62,7 @@ def _blocks(lines: Iterable[Line], source: str | None) -> list[_Block]:
             block.keys[key] = Line(line.number, value)
         elif key:
             titles.skip([line], source)
+            block.titled = True
         elif is_list:
             try:
                 block.lists += lists.take(line, lines, source)
@@ -84,21 +86,25 @@ def _width(rows: list[Line]) -> int | None:
         return None
 
 
-def _title_length(block: _Block, following: _Block | None) -> int:
+def _title_length(block: _Block, following: _Block | None, source: str | None) -> int:
     """How many of the first rows of `block` are really a title."""
     rows = block.rows
     if not rows or not titles.is_prose(rows[0]):
         return 0
     is_grid = _width(rows) is not None
+    stands_alone = following and not (block.keys and following.keys)
+    if following and stands_alone and len(rows) <= (1 if is_grid else titles.MOST):
+        below = following.rows or [Line(0, "0")]
+        could_be_row = _width([*rows, below[0]]) and not titles.is_phrase(rows[0])
+        if not could_be_row and all(titles.is_title(row, below) for row in rows):
+            return len(rows)
     if is_grid and block.keys:
         return 0
-    if following and not block.keys and len(rows) <= (1 if is_grid else titles.MOST):
-        below = following.rows or [Line(0, "0")]
-        if all(titles.is_title(row, below) for row in rows):
-            return len(rows)
     for count in range(1, min(len(rows), 2 if is_grid else titles.MOST + 1)):
         if all(titles.is_title(row, rows[count:]) for row in rows[:count]) and _width(rows[count:]):
-            return 0 if is_grid and _has_unknown_words(rows[count:]) else count
+            if not is_grid or (titles.is_phrase(rows[0]) and not _has_unknown_words(rows[1:])):
+                return count
+            notice("reading this as a row; start it with '#' if it is a title", source, block.line)
     return 0
 
 
@@ -110,11 +116,14 @@ def _has_unknown_words(rows: list[Line]) -> bool:
 def _without_titles(blocks: list[_Block], source: str | None) -> Iterator[_Block]:
     for block, following in pairwise([*blocks, None]):
         assert block
-        count = _title_length(block, following)
+        count = _title_length(block, following, source)
         titles.skip(block.rows[:count], source)
         del block.rows[:count]
         if block.rows or not count:
+            block.titled |= count > 0
             yield block
+        elif following:
+            following.keys, following.titled = following.keys or block.keys, True
 
 
 def _settle_blank_lines(blocks: list[_Block], source: str | None) -> list[_Block]:
@@ -127,7 +136,7 @@ def _settle_blank_lines(blocks: list[_Block], source: str | None) -> list[_Block
             notice(f"reading these {len(rows)} rows as one double-spaced board", source)
             return [_Block(rows[0].number, rows=rows)]
     for above, below in pairwise(blocks):
-        if below.keys or not (above.rows and below.rows):
+        if below.keys or below.titled or not (above.rows and below.rows):
             continue
         heights = len(above.rows), len(below.rows)
         alike = len(blocks) > 2 and heights[0] == heights[1] > 1

@@ -10,6 +10,7 @@ from tilefall.board import Board, rules_of
 from tilefall.errors import InputError
 from tilefall.formats import boardfile, hackerrank, lists, noip, tatham, titles, uva339, uva758
 from tilefall.formats.grid import BadBoard
+from tilefall.formats.limits import MAX_SIDE
 from tilefall.formats.text import Line, PathLike, clean, read_lines, source_name, split_lines
 from tilefall.rulesets import rule_set
 
@@ -24,18 +25,18 @@ def _check_format(format: str, known: Iterable[str]) -> None:
 
 def _detect(lines: list[Line], format: str | None, source: str | None) -> tuple[str, list[Line]]:
     """The format, and the lines that its reader wants. Only board files care for blank lines."""
-    filled = [] if format == "board" else [line for line in lines if not line.blank]
-    for count, line in enumerate(filled[: titles.MOST + 1]):
+    filled = (line for line in lines if not line.blank)
+    head = [] if format == "board" else list(islice(filled, MAX_SIDE))
+    for count, line in enumerate(head[: titles.MOST + 1]):
         if (boardfile.key_of(line) or [""])[0] in boardfile.KEYS:
             break
-        rest = filled[count:]
         for name in [format] if format else ["tatham", "hackerrank", "noip"]:
-            if READERS[name].starts(rest):
-                titles.skip(filled[:count], source)
-                return name, rest
+            if READERS[name].starts(head[count:]):
+                titles.skip(head[:count], source)
+                return name, [*head[count:], *filled]
         if not titles.is_prose(line):
             break
-    return (format, filled) if format and format != "board" else ("board", lines)
+    return (format, [*head, *filled]) if format and format != "board" else ("board", lines)
 
 
 def boards_in(

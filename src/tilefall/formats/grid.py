@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tilefall.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_COLORS, MAX_SIDE
-from tilefall.formats.text import PADDING, Line, quoted
+from tilefall.formats.text import PADDING, Line, plural, quoted
 from tilefall.rulesets import rule_set
 
 EMPTY = {"", ".", "-", "-1", "\xb7", "none", "null", "nan"}
@@ -25,9 +25,8 @@ _FLAG_HALF = "\U0001f1e6-\U0001f1ff"
 _MODIFIER = "\u0300-\u036f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f"  # accents, skin tones, tags
 _CHARACTER = re.compile(f"(?:[{_FLAG_HALF}]{{2}}|.)(?:[{_MODIFIER}]|\u200d.)*", re.DOTALL)
 _FRAGMENT = re.compile(f"[{_MODIFIER}\u2500-\u257f\ufffd]|[{_FLAG_HALF}]$")  # and table borders
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+(e[+-][0-9]{2})?)?")
+_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?([eE]\+0[0-9])?")
 _SHORT_CELLS = re.compile(r"(?:(?:\S|-?\d+) +)+(?:\S|-?\d+)")
-_NO_QUOTES = str.maketrans("", "", "\"'")
 
 
 class BadBoard(NamedTuple):
@@ -66,7 +65,7 @@ def _fields(text: str) -> list[str]:
 def split_rows(lines: Sequence[Line], source: str | None) -> list[Row]:
     """Cut rows into cells, in one way for the whole board."""
     check_size(0, len(lines), source, lines[0].number)
-    texts = [line.text.translate(_NO_QUOTES) for line in lines]
+    texts = [line.text.replace('"', "").replace("'", "") for line in lines]
     cores = [text.strip(PADDING) for text in texts]
     inside = "".join(cores)
     one_column = all(len(core) == 1 for core in cores) or (
@@ -87,22 +86,22 @@ def split_rows(lines: Sequence[Line], source: str | None) -> list[Row]:
     return rows
 
 
+def _plain_number(cell: str) -> str:
+    """The "1" for a "01" or a "1.0". Any other cell stays as it is."""
+    return str(int(float(cell))) if _NUMBER.fullmatch(cell) and float(cell).is_integer() else cell
+
+
 def is_cell(cell: str) -> bool:
-    """Whether `cell` is empty, a word, a number or one symbol."""
+    """Whether `cell` is empty, a word, a whole number or one symbol."""
+    cell = _plain_number(cell)
     if cell in EMPTY:
         return True
     if len(cell) > MAX_COLOR_LENGTH or _FRAGMENT.match(cell):
         return False
     if cell[0].isalnum():
-        return bool(_NUMBER.fullmatch(cell)) or all(
-            c.isalnum() or c in "-_" or unicodedata.category(c)[0] == "M" for c in cell
-        )
+        return all(c.isalnum() or c in "-_" or unicodedata.category(c)[0] == "M" for c in cell)
     symbol = unicodedata.category(cell[0]) in ("So", "Sm") or "\U0001f000" <= cell < "\U0001fb00"
-    return symbol and cell[0] > "\xff" and _is_one(cell)
-
-
-def _is_one(cell: str) -> bool:
-    return bool(_CHARACTER.fullmatch(cell)) and not any(c.isascii() or c.isspace() for c in cell)
+    return symbol and min(cell) > "\xff" and bool(_CHARACTER.fullmatch(cell))
 
 
 def _colors(rows: Sequence[Row], zero_is_empty: bool, source: str | None) -> dict[str, str]:
@@ -113,10 +112,8 @@ def _colors(rows: Sequence[Row], zero_is_empty: bool, source: str | None) -> dic
         for cell in dict.fromkeys(row.cells):
             if cell in colors:
                 continue
-            name = cell
-            if _NUMBER.fullmatch(cell) and len(cell) < 30 and float(cell).is_integer():
-                name = str(int(float(cell) if "." in cell else cell))
-            if not is_cell(name) or (name not in EMPTY and name[0] == "-") or "." in name[1:]:
+            name = _plain_number(cell)
+            if not is_cell(cell):
                 raise InputError(
                     f"{quoted(cell)} is not a color: use a letter, a number, one word or an emoji, "
                     "and '.' for an empty cell",
@@ -146,8 +143,8 @@ def row_width(rows: Sequence[Row], source: str | None) -> int:
     if short:
         odd, usual = (widest, short[0]) if 2 * len(short) > len(rows) else (short[0], widest)
         raise InputError(
-            f"this row has {len(odd.cells)} cells but line {usual.line} has {len(usual.cells)}; "
-            "write '.' for an empty cell, and start a title with '#'",
+            f"this row has {plural(len(odd.cells), 'cell')} but line {usual.line} has "
+            f"{len(usual.cells)}; write '.' for an empty cell, and start a title with '#'",
             source,
             odd.line,
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tilefall.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.grid import BadBoard, build, check_size, renamed, split_rows, top_down
-from tilefall.formats.text import Line, fields
+from tilefall.formats.text import Line, fields, plural
 
 _LETTERS = "VIBGYOR" + "".join(sorted(set(string.ascii_uppercase) - set("VIBGYOR")))
 
@@ -39,7 +39,7 @@ def _board(lines: list[Line], rules: str | None, source: str | None) -> Board:
     rows = split_rows(rest, source)
     for line, cells in rows:
         if len(cells) < width or any(cells[width:]):
-            cause = f"this row has {len(cells)} cells but line {first.number} announces {width}"
+            cause = f"this row has {plural(len(cells), 'cell')} but the header announces {width}"
             raise InputError(cause, source, line)
     return build(rows, rules or "clickomania", source)
 

@@ -92,7 +92,6 @@ def _claim(record: Any, source: str | None, line: int) -> Claim:
     if moves is not None:
         if not isinstance(moves, list) or not all(isinstance(move, list) for move in moves):
             raise InputError('"moves" is a list of moves such as [[0, 1], [2, 0]], or null')
-        _check_length(len(moves))
         moves = tuple(_move(list(map(str, move))) for move in moves)
     return Claim(moves, source, line, **stated)
 
@@ -105,6 +104,8 @@ def _objects(lines: list[Line], source: str | None) -> Iterator[Claim]:
         index += text.count("\n", start, gap.end())
         start, line = gap.end(), lines[index].number
         try:
+            following = text.find("{", start + 1)  # -1 for none, which serves as well
+            _check_length(text.count("[", start, following) - 1)  # before the work of decoding
             record, end = decoder.raw_decode(text, start)
             yield _claim(record, source, line)
         except InputError as error:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tilefall.board import Board
 from tilefall.errors import InputError
+from tilefall.formats import titles
 from tilefall.formats.grid import BadBoard, Row, build, check_size, renamed, top_down
 from tilefall.formats.text import PADDING, Line, fields, quoted
 
@@ -20,7 +21,8 @@ def _match(line: Line) -> re.Match[str] | None:
 
 
 def starts(lines: Sequence[Line]) -> bool:
-    return any(map(_match, lines[:2]))
+    # The first ID may be the bad one of a batch.
+    return any(map(_match, lines[: 1 if titles.is_prose(lines[0]) else 2]))
 
 
 def _board(lines: list[Line], rules: str | None, source: str | None) -> Board:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ _PLAIN = str.maketrans(
         "\u3002": ".",
     }
 )
+_UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _COMMENT = re.compile(r"""[ \t"']*(#|```)""")
@@ -58,13 +59,17 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
 def source_name(path: PathLike) -> str:
     return "stdin" if path == "-" else os.fspath(path)
 
 
 def clean(text: str) -> str:
     """`text` with one kind of line break, and look-alike characters in their plain form."""
-    if not text.isascii():
+    if not text.isascii() and _UNUSUAL.search(text):
         text = text.translate(_PLAIN)
     text = text.replace("\x1a", "").replace("\f", "\n").replace("\v", "\n")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -121,7 +126,7 @@ def _numbered(text: str, first: int = 1) -> Iterator[Line]:
     lines: Iterable[tuple[int, str]] = enumerate(text.split("\n"), first)
     if "#" in text or "```" in text:
         lines = (line for line in lines if not _COMMENT.match(line[1]))
-    return map(Line._make, lines)
+    return map(tuple.__new__, repeat(Line), lines)  # Line(*line), without a Python call a line
 
 
 def split_lines(content: str | bytes, source: str | None) -> list[Line]:
@@ -146,16 +151,18 @@ def read_lines(path: PathLike) -> list[Line]:
 
 def stream_lines(path: PathLike) -> Iterator[Line]:
     """Like `read_lines`, but a line at a time and for a file of any length."""
-    source, number, rest = source_name(path), 1, ""
+    source, number, rest = source_name(path), 1, [""]
+    waiting = 0  # characters in `rest`
     for text in _decoded(_chunks(path), source):
         # A final CR waits for the next chunk, which may start with its LF.
         if cut := max(text.rfind("\n"), text.rstrip("\r").rfind("\r")) + 1:
-            whole, rest = clean(rest + text[:cut]), text[cut:]
+            whole, rest, waiting = clean("".join(rest) + text[:cut]), [], 0
             yield from _numbered(whole[:-1], number)
             number += whole.count("\n")
-        elif len(rest := rest + text) > MAX_BYTES:
+        rest.append(text[cut:])
+        if (waiting := waiting + len(rest[-1])) > MAX_BYTES:
             raise InputError(f"it is longer than the limit of {MAX_BYTES >> 20} MB", source, number)
-    yield from _numbered(clean(rest), number)
+    yield from _numbered(clean("".join(rest)), number)
 
 
 class Numbers:

@@ -22,6 +22,12 @@ def is_prose(line: Line) -> bool:
     return bool(_WRITTEN.match(text)) or len(fields(text)) > 1 or len(set(text)) > 4
 
 
+def is_phrase(line: Line) -> bool:
+    """Whether prose is so plainly prose that it is a title even where it would fit as a row."""
+    text = line.text.strip(PADDING)
+    return len(text) > 3 and bool(_WRITTEN.match(text))
+
+
 def is_title(line: Line, rows: Sequence[Line]) -> bool:
     """Whether `line` is prose that has little in common with the `rows` below it."""
     if not rows or not is_prose(line):
@@ -30,9 +36,11 @@ def is_title(line: Line, rows: Sequence[Line]) -> bool:
     below = [fields(row.text[:200].lower()) for row in rows[-50:]]
     cells = {cell for row in below for cell in row}
     if len(below[-1]) > 1 and any(map(_WORD.fullmatch, cells - EMPTY)):
-        return not (set(own) & (cells | COLOR_WORDS | EMPTY))
+        return len(set(own) - cells - COLOR_WORDS - EMPTY) * 2 > len(set(own))
     if len(own) > 1 and len(below[-1]) > 1:
         return sum(word not in cells and word not in EMPTY for word in own) * 2 >= len(own)
+    if len(own) > 1 and line.text.strip(PADDING).split()[0].istitle():
+        return True
     letters = set("".join(own)) - EMPTY
     return len(letters - set("".join(cells))) * 2 > len(letters)
 

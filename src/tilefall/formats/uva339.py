@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from tilefall.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.grid import renamed, top_down
-from tilefall.formats.limits import MAX_GRID_CELLS
+from tilefall.formats.limits import MAX_GRID_CELLS, MAX_GRID_SIDE
 from tilefall.formats.text import Numbers
 
 DIGITS = "0123456789"
@@ -14,9 +14,11 @@ Pick = tuple[int, int]  # row and column, from 1 at the bottom left
 
 
 def _grid(numbers: Numbers, height: int, width: int, number: int) -> Board:
-    if height * width > MAX_GRID_CELLS:
-        size = f"{height} rows by {width} columns"
-        raise numbers.error(f"grid {number} is {size}; the limit is {MAX_GRID_CELLS:,} cells")
+    if height * width > MAX_GRID_CELLS or max(height, width) > MAX_GRID_SIDE:
+        raise numbers.error(
+            f"grid {number} is {height} rows by {width} columns; "
+            f"the limit is {MAX_GRID_CELLS:,} cells and {MAX_GRID_SIDE:,} a side"
+        )
     what, cells = f"a cell of grid {number}", []
     for _ in range(height * width):
         if (color := numbers.take(what)) > 9:

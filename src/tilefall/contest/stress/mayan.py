@@ -7,10 +7,10 @@ from random import Random
 
 from tilefall.board import Board, Cell, Move, cells
 from tilefall.contest.judges import cascade_pictures, mayan_answer, picture
-from tilefall.contest.verdict import plural
 from tilefall.errors import IllegalMoveError
 from tilefall.formats import noip
 from tilefall.formats.noip import CONTEST_COLORS, HEIGHT, WIDTH
+from tilefall.formats.text import plural
 from tilefall.mayan import rules
 from tilefall.step import Step, board_after
 

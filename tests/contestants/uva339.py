@@ -1,0 +1,48 @@
+"""A contestant's UVa 339 program. Its argument, if any, names a mistake to make."""
+
+import sys
+
+MISTAKE = sys.argv[1] if len(sys.argv) > 1 else None
+
+
+def flood(grid, row, column, color, found):
+    if grid.get((row, column)) == color and (row, column) not in found:
+        found.add((row, column))
+        for dr, dc in (0, 1), (1, 0), (0, -1), (-1, 0):
+            flood(grid, row + dr, column + dc, color, found)
+    return found
+
+
+def settle(grid, height, width):
+    columns = [
+        [grid[row, column] for row in range(1, height + 1) if (row, column) in grid]
+        for column in range(1, width + 1)
+    ]
+    at = 0
+    while at < len(columns):
+        if columns[at]:
+            at += 1
+        else:
+            del columns[at]
+            at += MISTAKE == "close-by-one"
+    return {(r, c): tile for c, tiles in enumerate(columns, 1) for r, tile in enumerate(tiles, 1)}
+
+
+numbers = iter(map(int, sys.stdin.read().split()))
+game = 0
+while (height := next(numbers, 0)) and (width := next(numbers, 0)):
+    rows = range(height, 0, -1) if MISTAKE == "upside-down" else range(1, height + 1)
+    grid = {(row, column): next(numbers, 0) for row in rows for column in range(1, width + 1)}
+    if MISTAKE == "zero-is-empty":
+        grid = {cell: color for cell, color in grid.items() if color}
+    while (pick := (next(numbers, 0), next(numbers, 0))) != (0, 0):
+        if pick in grid and len(group := flood(grid, *pick, grid[pick], set())) > 1:
+            grid = settle({cell: grid[cell] for cell in grid.keys() - group}, height, width)
+            if not grid and MISTAKE == "stop-at-win":
+                break
+    game += 1
+    print("\n" * (game > 1) + f"Grid {game}.")
+    for row in range(height, 0, -1) if grid else ():
+        print("   ", *(grid.get((row, column), " ") for column in range(1, width + 1)))
+    if not grid:
+        print("    Game Won")

@@ -1,0 +1,39 @@
+"""A contestant's UVa 758 program. Its argument, if any, names a mistake to make."""
+
+import sys
+
+MISTAKE = sys.argv[1] if len(sys.argv) > 1 else None
+
+
+def largest(columns):
+    tiles = {(x, y): color for x, column in enumerate(columns) for y, color in enumerate(column)}
+    best = []
+    for start in sorted(tiles, key=lambda cell: cell[::-1] if MISTAKE == "lowest-first" else cell):
+        color, group = tiles.pop(start, None), [start]
+        for x, y in group if color else ():
+            for cell in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
+                if tiles.get(cell) == color:
+                    del tiles[cell]
+                    group.append(cell)
+        best = max(best, group, key=len)
+    return best
+
+
+count, *rows = sys.stdin.read().split()
+for game in range(int(count)):
+    columns = list(zip(*rows[game * 10 : game * 10 + 10][::-1], strict=True))
+    print("\n" * (game > 0) + f"Game {game + 1}:\n")
+    score = move = 0
+    while len(group := largest(columns)) > 1:
+        x, y = min(group)
+        move, points = move + 1, (len(group) - 2) ** 2
+        score += points
+        print(f"Move {move} at ({y + 1},{x + 1}): removed {len(group)} balls", end=" ")
+        print(f"of color {columns[x][y]}, got {points} points.")
+        columns = [
+            [color for j, color in enumerate(column) if (i, j) not in group]
+            for i, column in enumerate(columns)
+        ]
+        columns = [column for column in columns if column]
+    score += 0 if columns or MISTAKE == "no-bonus" else 1000
+    print(f"Final score: {score}, with {sum(map(len, columns))} balls remaining.")
