@@ -31,7 +31,9 @@ from tilefall.mayan.kernel import (
     LEFT,
     RIGHT,
     UP,
+    colors_moved,
     empty,
+    ends,
     is_small,
 )
 from tilefall.simd.access import lane, zeros
@@ -41,6 +43,7 @@ from tilefall.simd.vector import (
     from_previous,
     greater,
     lane_numbers,
+    lane_sum,
     load,
     nonzero_lanes,
     splat,
@@ -51,14 +54,16 @@ PRICINGS = 32
 MOVE = 4
 STEP = MOVE // 2  # in lane 0
 CEILING = 16  # on one color's cost, so that the sum for 15 colors fits in a byte
-HOPELESS = 0xFFFF_FFFF  # in place of the wastes of a color with one or two tiles
+_HOPELESS = 0xFFFF_FFFF  # in place of the wastes of one or two tiles, which can never go
 
 
 def _prices(width: int) -> np.ndarray:
     """w[b] for each border and lane. Slight tilts prune best, and it hardly matters which."""
     tilts = list(itertools.product((STEP - 1, STEP, STEP + 1), repeat=max(width - 1, 1)))
     Random(0).shuffle(tilts)
-    return np.array([(STEP,) * len(tilts[0]), *(tilts * PRICINGS)[: PRICINGS - 1]], np.uint8).T.copy()
+    return np.array(
+        [(STEP,) * len(tilts[0]), *(tilts * PRICINGS)[: PRICINGS - 1]], np.uint8
+    ).T.copy()
 
 
 @functools.cache
@@ -78,7 +83,7 @@ def tables(width: int, small: bool) -> tuple[np.ndarray, np.ndarray]:
 
 def aligned(size: int, dtype: type) -> np.ndarray:
     """Zeros that start on a cache line."""
-    memory = np.zeros(size + 64, dtype)
+    memory: np.ndarray = np.zeros(size + 64, dtype)
     return memory[-memory.ctypes.data % 64 // memory.itemsize :][:size]
 
 
@@ -121,7 +126,7 @@ def _fill(costs: np.ndarray, wastes: np.ndarray, prices: np.ndarray, width: int,
                     rise = lane(rest, 0) - lane(before, 0)
                     waste |= (rise >= 0) + (rise > 0) << 4 * x + 2 * left
             store(costs, spread, best)
-            wastes[spread] = HOPELESS if 0 < tiles < 3 else waste
+            wastes[spread] = _HOPELESS if 0 < tiles < 3 else waste
             changed |= nonzero_lanes(best ^ before)
 
 
@@ -140,7 +145,7 @@ def one_tile(position: Vector, x: int) -> int:
 def capped(position: Vector, spread: int) -> int:
     """The index of `spread` in the tables."""
     if is_small(position):
-        return np.int64(spread)
+        return spread
     spread = (spread | ((spread >> 2 | spread >> 3) & 0x1111_1111) * 3) & 0x3333_3333
     spread = (spread | spread >> 2) & 0x0F0F_0F0F
     spread = (spread | spread >> 4) & 0x00FF_00FF
@@ -148,30 +153,22 @@ def capped(position: Vector, spread: int) -> int:
 
 
 @inlined
-def count_spreads(position: Vector, width: int, spreads: np.ndarray) -> None:
-    """Set spreads[color] for every color."""
-    store(spreads, 0, zeros(spreads, 16))
-    for x in range(width):
-        column = lane(position, x)
-        while column:
-            spreads[column & 15] += one_tile(position, x)
-            column >>= 4
-
-
-@inlined
 def survey(
     position: Vector, colors: int, spreads: np.ndarray, costs: np.ndarray, wastes: np.ndarray
 ) -> tuple[Vector, Vector, bool]:
-    """The total costs, every cell's wastes, and whether some color can never go."""
+    """Fill in `spreads`; return the total costs, each cell's wastes, and whether all is lost."""
     total, hopeless = zeros(costs, PRICINGS), False
     waste = empty(position) * 0b0101  # the empty half of a move keeps the cost
+    columns = lane_numbers(position)
     for color in range(1, colors + 1):
-        index = capped(position, spreads[color])
+        tiles = empty(position ^ color * EVERY_CELL)
+        counts = tiles * EVERY_CELL >> (28 if is_small(position) else 60)  # summed in the top cell
+        spread = spreads[color] = lane_sum(counts << columns * (3 if is_small(position) else 4))
+        index = capped(position, spread)
         total += load(costs, index, total)
         packed = wastes[np.uint64(index)]
-        hopeless |= packed == HOPELESS
-        by_column = splat(position, packed) >> (lane_numbers(position) << 2) & 15
-        waste |= empty(position ^ color * EVERY_CELL) * by_column
+        hopeless |= packed == _HOPELESS
+        waste |= tiles * (splat(position, packed) >> (columns << 2) & 15)
     return total, waste, hopeless
 
 
@@ -180,6 +177,12 @@ def exceeds(total: Vector, moves: int) -> bool:
     """Whether `total` shows that `moves` are too few."""
     allowed = splat(total, min(MOVE * moves, 255))
     return nonzero_lanes(greater(total ^ 128, allowed ^ 128)) != 0  # compares without sign
+
+
+@inlined
+def slack(total: Vector, moves: int) -> int:
+    """How many of the steps in `moves` moves may go to waste."""
+    return 2 * moves - lane(total, 0) // STEP
 
 
 @inlined
@@ -197,8 +200,14 @@ def affordable(waste: Vector, slack: int) -> Vector:
 
 
 @inlined
-def change(position: Vector, spread: int, step: int, costs: np.ndarray) -> Vector:
-    """How one color's costs change when `step` is added to its spread."""
-    like = zeros(costs, PRICINGS)
-    after = load(costs, capped(position, spread + step), like)
-    return after - load(costs, capped(position, spread), like)
+def costs_after(
+    position: Vector, move: int, total: Vector, spreads: np.ndarray, costs: np.ndarray
+) -> Vector:
+    """What `move` makes of the `total` costs, before any run goes."""
+    x, _, to_x, _ = ends(move)
+    color, other = colors_moved(position, move)
+    step = one_tile(position, to_x) - one_tile(position, x) if color != other else 0
+    for spread, added in (spreads[color], step), (spreads[other], -step if other else 0):
+        total += load(costs, capped(position, spread + added), total)
+        total -= load(costs, capped(position, spread), total)
+    return total

@@ -15,7 +15,7 @@ from tilefall.board import Board, Move
 from tilefall.errors import InputError
 from tilefall.jit import inlined
 from tilefall.mayan.rules import DIRECTIONS
-from tilefall.simd.access import lane
+from tilefall.simd.access import lane, zeros
 from tilefall.simd.vector import (
     Vector,
     bit_count,
@@ -24,11 +24,13 @@ from tilefall.simd.vector import (
     from_next,
     from_previous,
     lane_numbers,
+    load,
     nonzero_lanes,
     splat,
 )
 
 LANES = 8
+SMALL, LARGE = np.int32, np.int64  # the types of a lane
 MAX_WIDTH, MAX_HEIGHT, MAX_COLORS = LANES, 15, 15
 RIGHT, LEFT, UP, DOWN = range(4)
 EVERY_CELL = 0x1111_1111_1111_1111
@@ -46,7 +48,7 @@ def check_limits(width: int, height: int, colors: int) -> None:
 
 
 def lane_type(width: int, height: int) -> type:
-    return np.int32 if width <= 5 and height <= 7 else np.int64
+    return SMALL if width <= 5 and height <= 7 else LARGE
 
 
 def pack(board: Board) -> np.ndarray:
@@ -64,6 +66,12 @@ def pack(board: Board) -> np.ndarray:
 
 def unpack_move(move: int) -> Move:
     return move >> 6, move >> 2 & 15, _WORDS[move & 3]
+
+
+@inlined
+def position_at(lanes: np.ndarray, index: int) -> Vector:
+    """Position number `index` in an array of packed ones. `simd.vector.store` puts one back."""
+    return load(lanes, index, zeros(lanes, LANES))
 
 
 @inlined
@@ -145,10 +153,31 @@ def shift(position: Vector, move: int) -> tuple[Vector, Vector]:
 @inlined
 def runs(position: Vector) -> Vector:
     """Flags on the tiles in a run of three or more."""
-    tiles, beside = filled(position), from_next(position)
-    upright = tiles & empty(position ^ position >> 4 | position ^ position >> 8)
-    level = tiles & empty(position ^ beside | position ^ from_previous(position))
+    upright = filled(position) & _alike(position, position >> 4, position >> 8)
+    level = filled(position) & _alike(position, from_previous(position), from_next(position))
     return upright | upright << 4 | upright << 8 | level | from_next(level) | from_previous(level)
+
+
+@inlined
+def _alike(a: Vector, b: Vector, c: Vector) -> Vector:
+    return empty(a ^ b | a ^ c)
+
+
+@inlined
+def _completes(position: Vector, arriving: Vector, near: Vector, far: Vector) -> Vector:
+    """Flags where the `arriving` tile would be in a run: upright, or with `near` and `far`."""
+    above, below = position >> 4, position << 4
+    upright = _alike(arriving, above, position >> 8) | _alike(arriving, below, position << 8)
+    return upright | _alike(arriving, above, below) | _alike(arriving, near, far)
+
+
+@inlined
+def quiet_swaps(position: Vector) -> Vector:
+    """The moves right that swap two tiles and make no run, in a position that has none."""
+    left, right = from_previous(position), from_next(position)
+    here = _completes(position, right, left, from_previous(left))
+    there = _completes(position, left, right, from_next(right))
+    return filled(position) & filled(right) & ~(here | from_next(there))
 
 
 @inlined

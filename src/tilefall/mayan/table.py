@@ -41,7 +41,10 @@ def new_table(size: int, small: bool) -> np.ndarray:
 
 @inlined
 def locate(table: np.ndarray, position: Vector, salt: int) -> int:
-    """The number of the entry for `position`, which starts on its way to the cache."""
+    """The number of the entry for `position`, which starts on its way to the cache.
+
+    An exact search salts with the line's length, since it keeps a position once for each length.
+    """
     mixed = position * ((lane_numbers(position) * 0x3C6E_F372) + 0x2545_F491_4F6C_DD1D)
     key = (lane_sum(mixed ^ mixed >> 15) + salt) * 0x5851_F42D_4C95_7F2D
     slot = (key >> 32 & 0xFFFF_FFFF) * len(table) >> 32

@@ -2,9 +2,15 @@
 
 The answer is the first line that clears the board with its last move. A rule may drop a line only
 if it cannot be that answer: because it cannot clear the board in time (bound.py), or because a
-better line reaches the same position (table.py, and `_expand` here). A better line is an earlier
-one of the same length or, when every shorter length has been ruled out, a shorter one. No rule asks
-what another thread has finished, so the answer is the same on any number of threads.
+*better* line reaches the same position and could finish in the same way (table.py, and the rules
+here). A better line is an earlier one of the same length or, unless the search is exact, a shorter
+one. No rule asks what any thread has finished, so the answer is the same on any number of them.
+
+Commuting moves. A move is *quiet* if it makes no run. A quiet move is *covered* if the position
+after it is reached by a line earlier than the one we go on with: say, it sorts before our move m.
+If m is quiet too and they touch different cells, then "m, covered" shifts the same tiles as
+"covered, m", and whatever cascade follows is the same. So after m the covered move *sleeps*: it is
+not tried, and if it is still quiet it is still covered.
 
 The walk keeps its state in arrays, so it can pause for Python to look at the clock.
 """
@@ -13,31 +19,182 @@ import numpy as np
 
 from tilefall.jit import entry, inlined
 from tilefall.mayan import bound, kernel
-from tilefall.mayan.kernel import LANES
-from tilefall.mayan.table import ROUND, TASK, is_repeat, locate
+from tilefall.mayan.kernel import LANES, position_at
+from tilefall.mayan.table import TASK, is_repeat, locate
 from tilefall.simd.access import fetch_add, lane, zeros
-from tilefall.simd.vector import Vector, load, lowest_bit, nonzero_lanes, splat, store
+from tilefall.simd.vector import Vector, from_next, lowest_bit, nonzero_lanes, splat, store
 
-MAX_MOVES = 99
+MAX_MOVES = 100
 PAUSED, SOLVED, FINISHED = range(3)
+_MAX_CHOICES = 2 * kernel.MAX_WIDTH * kernel.MAX_HEIGHT
+_WORTH_A_LOOKUP = 4  # moves left plus slack; with less, searching again is quicker than the table
 
-# What all threads share. SINCE is the puzzle's first stamp, STAMP this round's; the lines of length
-# SPLIT are the tasks, and TICKETS counts those taken.
+# One round, shared by its threads. The lines of `split` moves are its tasks, and `taken` counts
+# those handed out. `stamp` is this round's, and shorter lines count if stamped after `since`.
 JOB = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("width", "colors", "vertical", "moves", "exact", "since", "stamp", "split")
-    ]
+    [(name, np.int64) for name in ("width", "colors", "vertical", "exact", "since")]
+    + [(name, np.int64) for name in ("moves", "stamp", "split")]
+    + [("taken", np.int64, 1)]
 )
-# One thread's progress. `cut` tells whether more moves could have let some line go on.
-WALKER = np.dtype([(name, np.int64) for name in ("ply", "task", "ticket", "nodes", "cut")])
-# A position on the current line. Its children are numbers `next` to `end` - 1, less those done.
-FRAME = np.dtype([("next", np.int64), ("end", np.int64), ("spreads", np.uint32, 16)])
-# A position waiting its turn. A `quiet` move is one that makes no run.
-CHILD = np.dtype([("move", np.int32), ("quiet", np.int32), ("slot", np.int64)])
-MAX_CHILDREN = 2 * kernel.MAX_WIDTH * kernel.MAX_HEIGHT * MAX_MOVES
+# Where one thread is. `cut` tells whether more moves might have let one of its lines go on.
+_STATE = np.dtype([(name, np.int64) for name in ("ply", "task", "ticket", "nodes", "cut")])
+_SCRATCH = np.dtype(
+    [("spreads", np.int64, kernel.MAX_COLORS + 1), ("moves", np.int64, _MAX_CHOICES)]
+)
+# The positions that wait their turn are on a stack. Those after `ply` moves are `next` to `end`.
+_FRAME = np.dtype([("next", np.int64), ("end", np.int64)])
+_CHILD = np.dtype([("move", np.int32), ("quiet", np.int32), ("slot", np.int64)])
+_NO_SLOT = -1
 
-_TABLE_FROM = int(__import__("os").environ.get("TF", 2))
+
+class Walker:
+    """One thread's arrays."""
+
+    def __init__(self, lanes: type) -> None:
+        self.state = bound.aligned(_STATE.itemsize, np.uint8).view(
+            _STATE
+        )  # apart from other threads
+        self.frames = np.zeros(MAX_MOVES + 2, _FRAME)
+        self.children = np.zeros(_MAX_CHOICES * MAX_MOVES, _CHILD)
+        # For each child its position and the cells its move touched; for each frame, covered moves.
+        self.vectors = bound.aligned(2 * LANES * len(self.children), lanes)
+        covers = bound.aligned(LANES * len(self.frames), lanes)
+        scratch = np.zeros(1, _SCRATCH)
+        self.arrays = self.state, scratch, self.frames, self.children, self.vectors, covers
+        self.children["slot"][0] = _NO_SLOT
+
+    def start(self, position: np.ndarray) -> None:
+        self.state[0] = 0, -1, -1, 0, False
+        self.frames[0] = 0, 1
+        self.vectors[:LANES] = position
+
+    def line(self, length: int) -> list[int]:
+        return self.children["move"][self.frames["next"][1 : length + 1] - 1].tolist()
+
+
+@entry
+def walk(
+    jobs: np.ndarray,
+    table: np.ndarray,
+    costs: np.ndarray,
+    wastes: np.ndarray,
+    states: np.ndarray,
+    scratches: np.ndarray,
+    frames: np.ndarray,
+    children: np.ndarray,
+    vectors: np.ndarray,
+    covers: np.ndarray,
+    fuel: int,
+) -> int:
+    """Go on until a solution, the end of the round, or `fuel` more positions."""
+    job, me, scratch, like = jobs[0], states[0], scratches[0], zeros(vectors, LANES)
+    me.nodes = 0
+    while me.nodes < fuel:
+        # Take the next child, unless it is another thread's or a repeat.
+        ply = me.ply
+        frame, left = frames[ply], job.moves - ply
+        if frame.next == frame.end:
+            if ply == 0:
+                return FINISHED
+            me.ply -= 1
+            continue
+        child = children[frame.next]
+        position = position_at(vectors, 2 * frame.next)
+        touched = position_at(vectors, 2 * frame.next + 1)
+        frame.next += 1
+        covered = position_at(covers, ply)
+        store(covers, ply, covered | _only(like, child.move) & -child.quiet)
+        if ply == job.split and not _claim(job, me):
+            continue
+        if left == 0:
+            return SOLVED
+        if child.slot != _NO_SLOT and ply >= job.split:
+            stamp = job.stamp + me.task * TASK + ply
+            if is_repeat(table, child.slot, position, stamp, job.since):
+                continue
+        me.nodes += 1
+
+        # Choose the moves that the bound allows.
+        total, waste, hopeless = bound.survey(position, job.colors, scratch.spreads, costs, wastes)
+        if hopeless:
+            continue
+        # A move raises the bound by one at most, so with two to spare it drops no move here.
+        me.cut |= (left < 2) | bound.exceeds(total, left - 2)
+        if bound.exceeds(total, left):
+            continue
+        moves, asleep = _choices(job, position, waste, total, ply, covered, touched)
+        count = 0
+        while nonzero_lanes(moves):  # without a branch, which would be mispredicted half the time
+            move = _first(moves)
+            moves ^= _only(like, move)
+            after = bound.costs_after(position, move, total, scratch.spreads, costs)
+            scratch.moves[count] = move | bound.slack(after, left - 1) << 9
+            count += not bound.exceeds(after, left - 1)
+
+        # Make them, and stack the results.
+        parent, end = position_at(vectors, 2 * frames[max(ply - 1, 0)].next - 2), frame.end
+        for k in range(count):
+            move, slack = scratch.moves[k] & 511, scratch.moves[k] >> 9
+            result, cells = kernel.shift(position, move)
+            matched = kernel.runs(result)
+            quiet, this = nonzero_lanes(matched) == 0, _only(like, move)
+            if (nonzero_lanes(covered & this) != 0) & (nonzero_lanes(cells & touched) == 0):
+                asleep |= this & -np.int64(quiet)
+                continue
+            if not quiet:  # nothing commutes with a cascade
+                result, cells = kernel.settle(result, matched), splat(like, -1)
+            if (left == 1) != (nonzero_lanes(result) == 0):  # clears too early, or not in time
+                continue
+            if not job.exact and not nonzero_lanes(result ^ parent):  # a shorter line was here
+                continue
+            store(vectors, 2 * end, result)
+            store(vectors, 2 * end + 1, cells)
+            new = children[end]
+            new.move, new.quiet, new.slot = move, quiet, _NO_SLOT
+            if left - 1 + slack >= _WORTH_A_LOOKUP:
+                new.slot = locate(table, result, ply * job.exact)
+            end += 1
+        if end > frame.end:
+            me.ply, below = ply + 1, frames[ply + 1]
+            below.next, below.end = frame.end, end
+            store(covers, ply + 1, asleep)
+    return PAUSED
+
+
+@inlined
+def _claim(job: np.record, me: np.record) -> bool:
+    """Whether the task we have come to is ours. Every thread meets all of them, in one order."""
+    me.task += 1
+    if me.ticket < me.task:
+        me.ticket = fetch_add(job.taken, 0, 1)
+    return me.ticket == me.task
+
+
+@inlined
+def _choices(
+    job: np.record,
+    position: Vector,
+    waste: Vector,
+    total: Vector,
+    ply: int,
+    covered: Vector,
+    touched: Vector,
+) -> tuple[Vector, Vector]:
+    """The moves left by the rules that judge all at once, and the sleeping swaps still covered."""
+    left, vertical = job.moves - ply, job.vertical != 0
+    slack, idle = bound.slack(total, left), kernel.idle_moves(position, vertical)
+    moves = kernel.distinct_moves(position, job.width, vertical) & ~idle
+    moves &= bound.affordable(waste, slack)
+    # Idle moves all give one position, so the first is enough. Leaving it out makes a shorter
+    # line, except at the start, where it sets off any run on the given board.
+    if (job.exact or ply == 0) and slack >= 2 and nonzero_lanes(idle):
+        moves |= _only(position, _first(idle))
+    quiet = kernel.quiet_swaps(position)
+    if left == 1 and ply > 0:  # the last move must make a run
+        moves &= ~quiet
+    swaps = kernel.filled(from_next(position))
+    asleep = covered & swaps & kernel.empty(touched | from_next(touched))
+    return moves & ~asleep, asleep & quiet
 
 
 @inlined
@@ -48,124 +205,5 @@ def _first(moves: Vector) -> int:
 
 @inlined
 def _only(like: Vector, move: int) -> Vector:
+    """The set of one move."""
     return kernel.in_column(like, move >> 6, 1 << (move & 63))
-
-
-@inlined
-def _steps(position: Vector, move: int) -> tuple[int, int, int, int]:
-    """The two colors that `move` shifts, each with what it adds to that color's spread."""
-    x, _, to_x, _ = kernel.ends(move)
-    color, other = kernel.colors_moved(position, move)
-    step = bound.one_tile(position, to_x) - bound.one_tile(position, x) if color != other else 0
-    return color, step, other, -step if other else 0
-
-
-@entry
-def walk(
-    jobs: np.ndarray,
-    tickets: np.ndarray,
-    table: np.ndarray,
-    costs: np.ndarray,
-    wastes: np.ndarray,
-    walkers: np.ndarray,
-    frames: np.ndarray,
-    children: np.ndarray,
-    vectors: np.ndarray,
-    covers: np.ndarray,
-    fuel: int,
-) -> int:
-    job, me = jobs[0], walkers[0]
-    like = zeros(vectors, LANES)
-    width, vertical, exact = job.width, job.vertical != 0, job.exact != 0
-    ply, cut = me.ply, me.cut != 0
-    outcome, nodes = PAUSED, 0
-    while nodes < fuel:
-        frame = frames[ply]
-        number = frame.next
-        if number == frame.end:
-            ply -= 1
-            if ply < 0:
-                outcome = FINISHED
-                break
-            continue
-        frame.next = number + 1
-        child = children[number]
-        position, touched = load(vectors, 2 * number, like), load(vectors, 2 * number + 1, like)
-        covered = load(covers, ply, like)
-        if child.quiet:
-            store(covers, ply, covered | _only(like, child.move))
-        left = job.moves - ply
-        if ply == job.split:
-            me.task += 1
-            if me.ticket < me.task:
-                me.ticket = fetch_add(tickets, 0, 1)
-            if me.ticket != me.task:
-                continue
-        if left == 0:
-            outcome = SOLVED
-            break
-        if ply >= job.split and left >= _TABLE_FROM:
-            stamp = job.stamp + me.task * TASK + ply
-            if is_repeat(table, child.slot, position, stamp, job.since):
-                continue
-        nodes += 1
-        below = frames[ply + 1]
-        spreads = below.spreads
-        parent = load(vectors, 2 * max(frames[max(ply - 1, 0)].next - 1, 0), like)
-        if child.quiet:
-            store(spreads, 0, load(frame.spreads, 0, zeros(spreads, 16)))
-            color, step, other, other_step = _steps(parent, child.move)
-            spreads[color] += step
-            spreads[other] += other_step
-        else:
-            bound.count_spreads(position, width, spreads)
-        total, waste, hopeless = bound.survey(position, job.colors, spreads, costs, wastes)
-        if hopeless:
-            continue
-        cut |= left < 2 or bound.exceeds(total, left - 2)
-        if bound.exceeds(total, left):
-            continue
-        slack = 2 * left - lane(total, 0) // bound.STEP
-        idle = kernel.idle_moves(position, vertical)
-        moves = kernel.distinct_moves(position, width, vertical) & ~idle
-        moves &= bound.affordable(waste, slack)
-        if (exact or ply == 0) and slack >= 2 and nonzero_lanes(idle):
-            moves |= _only(like, _first(idle))
-        end = frame.end
-        asleep = like
-        while nonzero_lanes(moves):
-            move = _first(moves)
-            this = _only(like, move)
-            moves ^= this
-            color, step, other, other_step = _steps(position, move)
-            after = total + bound.change(position, spreads[color], step, costs)
-            after += bound.change(position, spreads[other], other_step, costs)
-            if bound.exceeds(after, left - 1):
-                continue
-            result, cells = kernel.shift(position, move)
-            matched = kernel.runs(result)
-            quiet = nonzero_lanes(matched) == 0
-            if nonzero_lanes(covered & this) and not nonzero_lanes(cells & touched):
-                if quiet:
-                    asleep |= this
-                continue
-            if not quiet:
-                result, cells = kernel.settle(result, matched), splat(like, -1)
-            if (left == 1) != (nonzero_lanes(result) == 0):
-                continue
-            if not exact and not nonzero_lanes(result ^ parent):
-                continue
-            store(vectors, 2 * end, result)
-            store(vectors, 2 * end + 1, cells)
-            new = children[end]
-            new.move, new.quiet = move, quiet
-            if left > _TABLE_FROM:
-                new.slot = locate(table, result, ply if exact else 0)
-            end += 1
-        if end > frame.end:
-            ply += 1
-            below.next, below.end = frame.end, end
-            store(covers, ply, asleep)
-    me.ply, me.cut = ply, cut
-    me.nodes = nodes
-    return outcome

@@ -1,0 +1,315 @@
+"""The Mayan kernel and search, held to the plain rules and to a search that prunes nothing."""
+
+import functools
+import threading
+from collections import Counter
+from random import Random
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from tilefall import Board, InputError, replay
+from tilefall.budget import Budget, Found
+from tilefall.formats import load_all
+from tilefall.jit import entry
+from tilefall.mayan import kernel, rules
+from tilefall.mayan import search as engine
+from tilefall.mayan.search import first_solution, search
+from tilefall.simd.vector import store
+
+MAYAN, BOX = "mayan", "move-the-box"
+CROWDED = Board(["abcdabc", "bcdeac", "deabde", "eabced", "cd"], 7, MAYAN)
+
+
+def scattered(rng, width, height, tiles, colors, rule_set, span=None):
+    """A board with three or more of each color, in `span` neighboring columns. It may hold runs."""
+    pool = [*"abcdefghijklmno"[:colors] * 3]
+    pool += rng.choices(pool, k=tiles - len(pool))
+    rng.shuffle(pool)
+    columns, span = [""] * width, span or width
+    left = rng.randint(0, width - span)
+    for tile in pool:
+        columns[rng.choice([x for x in range(left, left + span) if len(columns[x]) < height])] += (
+            tile
+        )
+    return Board(columns, height, rule_set)
+
+
+@functools.cache
+def successors(board):
+    return [(move, rules.play(board, move)) for move in rules.legal_moves(board)]
+
+
+@functools.cache
+def literal(board, moves):
+    """The statement's answer: try every legal move in order. It only remembers its own results."""
+    if moves == 0:
+        return () if board.cleared else None
+    for move, after in successors(board):
+        if (rest := literal(after, moves - 1)) is not None:
+            return (move, *rest)
+    return None
+
+
+@entry
+def _play(lanes, move):
+    store(lanes, 0, kernel.play(kernel.position_at(lanes, 0), move))
+
+
+@entry
+def _expand(lanes, width, vertical, found):
+    position = kernel.position_at(lanes, 0)
+    store(found, 0, kernel.distinct_moves(position, width, vertical))
+    store(found, 1, kernel.idle_moves(position, vertical))
+    store(found, 2, kernel.quiet_swaps(position))
+
+
+def kernel_moves(lanes, board):
+    """The distinct, the idle and the quiet moves, as numbers."""
+    found = np.zeros((3, kernel.LANES), lanes.dtype)
+    _expand(lanes, board.width, board.rules == BOX, found)
+    return [
+        [64 * x + bit for x, bits in enumerate(row) for bit in range(60) if bits >> bit & 1]
+        for row in found.tolist()
+    ]
+
+
+def kernel_play(lanes, move):
+    after = lanes.copy()
+    _play(after, move)
+    return after
+
+
+def distinct(board):
+    return [
+        (x, y, way)
+        for x, y, way in rules.legal_moves(board)
+        if way in ("right", "up") or (way == "left" and board[x - 1, y] is None)
+    ]
+
+
+def random_boards(count):
+    rng = Random(1)
+    for _ in range(count):
+        width, height = rng.choice([(5, 7), (5, 7), (7, 9), (8, 15), (3, 4), (1, 9), (8, 1)])
+        tiles = rng.choice([width * height, rng.randint(3, width * height)])
+        colors = min(tiles // 3, rng.choice([2, 3, 4, 15]))
+        yield scattered(rng, width, height, tiles, colors, rng.choice([MAYAN, BOX]))
+
+
+def test_the_kernel_plays_every_legal_move_as_the_plain_rules_do():
+    cascades = 0
+    for board in random_boards(120):
+        lanes = kernel.pack(board)
+        for x, y, way in rules.legal_moves(board):
+            after = kernel_play(lanes, 64 * x + 4 * y + list(rules.DIRECTIONS).index(way))
+            steps = rules.steps(board, (x, y, way))
+            columns = [
+                tuple(board.colors[int(digit, 16) - 1] for digit in f"{lane:x}".strip("0")[::-1])
+                for lane in after.tolist()[: board.width]
+            ]
+            assert columns == list(steps[-1].after), (board, x, y, way)
+            cascades += len(steps) > 4
+    assert cascades > 500
+
+
+def test_the_kernel_sorts_moves_into_their_kinds():
+    for board in random_boards(200):
+        found, idle, quiet = (
+            [*map(kernel.unpack_move, moves)] for moves in kernel_moves(kernel.pack(board), board)
+        )
+        assert found == distinct(board)
+        other = {
+            (x, y, way): board[x + rules.DIRECTIONS[way][0], y + rules.DIRECTIONS[way][1]]
+            for x, y, way in found
+        }
+        assert idle == [move for move in found if other[move] == board[move[:2]]]
+        if not rules.runs(board.columns):
+            swaps = [move for move in found if move[2] == "right" and other[move]]
+            assert quiet == [move for move in swaps if len(rules.steps(board, move)) == 2]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        Board(["ab", "baa", "cb", "cac", ""], 7, MAYAN),
+        Board(["", "a", "", "", "bab", "a", "b"], 9, BOX),
+    ],
+)
+def test_perft(board):
+    def plain(board, depth):
+        after = (rules.play(board, move) for move in distinct(board))
+        return sum(plain(each, depth - 1) for each in after) if depth else 1
+
+    def fast(lanes, depth):
+        after = (kernel_play(lanes, move) for move in kernel_moves(lanes, board)[0])
+        return sum(fast(each, depth - 1) for each in after) if depth else 1
+
+    assert fast(kernel.pack(board), 3) == plain(board, 3) > 1000
+
+
+def test_a_thousand_puzzles_get_the_literal_answer():
+    rng, kinds = Random(2), Counter()
+    for _ in range(1200):
+        width, height, rule_set = rng.choice([(5, 7, MAYAN)] * 4 + [(7, 9, BOX), (8, 10, MAYAN)])
+        tiles = rng.randint(3, 7)
+        board = scattered(rng, width, height, tiles, tiles // 3, rule_set, rng.randint(2, 4))
+        moves = rng.randint(1, 4 if tiles < 6 else 3)
+        expected = literal(board, moves)
+        assert first_solution(board, moves) == expected, (board, moves)
+        shortest = next(filter(None, (literal(board, n) for n in range(1, moves + 1))), None)
+        assert search(board, moves, False, Budget()) == Found(shortest, True), (board, moves)
+        kinds["solved" if expected else "only sooner" if shortest else "unsolved"] += 1
+        kinds["wasted moves"] += bool(expected) and expected != shortest
+        kinds["starts with a run"] += bool(rules.runs(board.columns))
+    assert kinds["solved"] > 400 and min(kinds.values()) > 20, kinds
+
+
+def unpruned(board, longest):
+    """`literal` for each length, on the kernel's moves, which is quick enough to go deeper."""
+    dtype = kernel.pack(board).dtype
+
+    @functools.cache
+    def following(key):
+        lanes = np.frombuffer(key, dtype).copy()
+        return [
+            (move, kernel_play(lanes, move).tobytes()) for move in kernel_moves(lanes, board)[0]
+        ]
+
+    @functools.cache
+    def first(key, moves):
+        if moves == 0:
+            return None if any(key) else ()
+        for move, after in following(key):
+            if (rest := first(after, moves - 1)) is not None:
+                return (kernel.unpack_move(move), *rest)
+        return None
+
+    return [first(kernel.pack(board).tobytes(), moves) for moves in range(1, longest + 1)]
+
+
+@pytest.fixture(scope="module")
+def deeper():
+    rng, puzzles = Random(3), []
+    while len(puzzles) < 36:
+        width, rule_set = rng.choice([(5, MAYAN), (5, MAYAN), (4, MAYAN), (4, BOX), (6, MAYAN)])
+        board = scattered(rng, width, 7, rng.randint(9, 11) - width // 6, 3, rule_set)
+        if not rules.runs(board.columns):
+            puzzles.append((board, unpruned(board, 5)))
+    return puzzles
+
+
+@pytest.mark.parametrize(("threads", "table"), [(1, 1 << 19), (1, 100), (3, 1 << 19), (4, 300)])
+def test_threads_pauses_and_collisions_change_no_answer(deeper, monkeypatch, threads, table):
+    monkeypatch.setattr(engine, "_SLICE", 3)
+    monkeypatch.setattr(engine, "_FIRST_TABLE", table)
+    monkeypatch.setattr(engine, "_spares", SimpleNamespace(rounds=0, kits={}))
+    budget = Budget(threads=threads, memory=table)
+    for board, answers in deeper:
+        for moves, answer in enumerate(answers, 1):
+            assert search(board, moves, True, budget) == Found(answer, True), (board, moves)
+        assert search(board, 5, False, budget) == Found(next(filter(None, answers), None), True)
+    assert sum(bool(answers[4]) and not answers[2] for _, answers in deeper) >= 8
+
+
+def test_long_searches_agree_on_any_number_of_threads():
+    board = scattered(Random(7), 5, 7, 20, 5, MAYAN)
+    one, many = (search(board, None, False, Budget(threads=threads)) for threads in (1, 3))
+    assert one == many and one.proven and len(one.moves) >= 7
+    assert replay(board, one.moves).board.cleared
+    assert search(board, len(one.moves), True, Budget(threads=2)) == one
+
+
+def test_without_a_limit_small_boards_are_settled_either_way():
+    rng, kinds = Random(4), Counter()
+    for _ in range(100):
+        width, height = rng.choice([(3, 2), (2, 4), (4, 2), (3, 3), (3, 3), (1, 7)])
+        board = scattered(rng, width, height, rng.randint(6, min(8, width * height)), 2, MAYAN)
+        seen, layer, distance = {board}, {board}, 0
+        while layer and not any(each.cleared for each in layer):
+            layer = {after for each in layer for _, after in successors(each)} - seen
+            seen, distance = seen | layer, distance + 1
+        found = search(board, None, False, Budget())
+        assert found.proven and len(found.moves or ()) == (distance if layer else 0), board
+        kinds[bool(layer)] += 1
+    assert min(kinds[True], kinds[False]) > 10
+
+
+@pytest.mark.parametrize(
+    "columns", [["ab", "ab", "", "b", ""], ["ab", "ba", "b", "a", "c"], ["ab", "ba"]]
+)
+def test_a_color_with_too_few_tiles_is_proof_enough(columns):
+    assert search(Board(columns, 7, MAYAN), None, False, Budget()) == Found(None, True)
+
+
+def test_running_out_of_positions_is_proof_too():
+    assert search(Board(["aa", "a"], 2, MAYAN), None, False, Budget()) == Found(None, True)
+
+
+def test_empty_boards_and_no_moves():
+    blank = Board([""] * 5, 7, MAYAN)
+    assert (first_solution(blank, 0), first_solution(blank, 1)) == ((), None)
+    assert search(blank, 3, False, Budget()) == Found((), True)
+    assert search(CROWDED, 0, False, Budget()) == Found(None, True)
+
+
+def test_many_wasted_moves():
+    board = Board(["aa", "", "a", "", ""], 7, MAYAN)
+    line = first_solution(board, 100)
+    assert len(line) == 100 and replay(board, line).board.cleared
+
+
+def test_a_spent_budget_proves_nothing():
+    stop, reports = threading.Event(), []
+
+    def stop_at_seven(progress):
+        reports.append(progress.status)
+        if "7" in progress.status:
+            stop.set()
+
+    hard = scattered(Random(1), 8, 10, 70, 8, BOX)
+    for budget in Budget(time=0.05, threads=2), Budget(effort=1, threads=2):
+        assert search(hard, None, False, budget) == Found(None, False)
+    assert search(CROWDED, None, False, Budget(stop=stop, report=stop_at_seven)) == Found(
+        None, False
+    )
+    assert reports[0] == "trying 1-move lines" and reports[-1] == "trying 7-move lines"
+
+
+def test_an_interrupt_leaves_no_thread_behind(monkeypatch):
+    def interrupt(self):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(engine._Search, "_grow_table", interrupt)
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        search(CROWDED, 14, False, Budget(threads=3))
+    assert threading.active_count() == before
+
+
+@pytest.mark.parametrize(
+    ("board", "moves", "cause"),
+    [
+        (Board(["a"] * 9, 7, MAYAN), 1, "up to 8 wide and 15 high, not 9x"),
+        (Board(["ab" * 8, ""], 16, MAYAN), 1, "up to 8 wide and 15 high, not 2x16"),
+        (Board(["abcdefgh", "ijklmnop"], 9, BOX), 1, "up to 15 colors, not 16"),
+        (CROWDED, 101, "0 to 100 moves, not 101"),
+        (CROWDED, -1, "0 to 100 moves"),
+        (CROWDED, None, "needs a number of moves"),
+    ],
+)
+def test_limits_are_stated(board, moves, cause):
+    with pytest.raises(InputError, match=cause):
+        search(board, moves, True, Budget())
+
+
+def test_the_move_the_box_levels_need_their_stated_moves_but_for_two(data):
+    levels, longer = load_all(data / "move-the-box" / "levels.txt"), {}
+    for level in levels:
+        line = search(level, None, False, Budget()).moves
+        assert replay(level, line).board.cleared, level.name
+        if len(line) != level.moves:
+            assert not any(literal(level, moves) for moves in range(1, level.moves + 1))
+            longer[level.name] = level.moves, len(line)
+    assert len(levels) == 192 and longer == {"5-02": (2, 4), "5-20": (2, 3)}
