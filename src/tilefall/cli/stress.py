@@ -13,7 +13,7 @@ from tilefall.files import write_file
 def command(
     problem: Annotated[Problem, typer.Argument(help="The contest problem.")],
     program: Annotated[
-        list[str], typer.Argument(metavar="-- COMMAND...", help="Your program and its arguments.")
+        list[str], typer.Argument(metavar="COMMAND", help="Your program, after --.")
     ],
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same cases.")] = 0,
     time: Annotated[float, typer.Option(metavar="S", help="Seconds to look for a failure.")] = 20,

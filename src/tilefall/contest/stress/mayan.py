@@ -119,6 +119,10 @@ def cases(random: Random) -> Iterator[Board]:
             yield from _aimed(random, _SMALL_AIMS, range(fewest, SMALL + 1))
         for tiles in range(SMALL + 1, 13), range(10, WIDTH * HEIGHT + 1):
             yield from _aimed(random, _LARGE_AIMS, tiles)
+        # Aiming is slow, and misses the mistakes that we did not think of.
+        yield from filter(
+            None, (_likely_solvable(random, random.randint(6, 35)) for _ in range(500))
+        )
 
 
 def text(case: Board) -> str:
