@@ -26,6 +26,7 @@ def verify(cli, tmp_path):
         (BOARD, "0 0\n", [], 0, "3 tiles left, the game is not over"),
         (BOARD, "0 0\n\n2 1\n", [], 1, "illegal move 2: (2, 1) is empty (stdin, line 3)"),
         (BOARD, "0 0\n0 zero\n", [], 2, "stdin, line 2: a move is"),
+        (BOARD, "", [], 2, "no solution in it"),
         (BOARD, "0 0 1\n", [], 2, "stdin, line 1: move 1"),
         (BOARD, "0 0\n" * 10_001, [], 2, "limit"),
         (BOARD, [{"moves": [[0, 0]], "score": 2}], [], 1, "claimed score 2 is wrong (score 1,"),

@@ -127,7 +127,10 @@ def claims_in(lines: list[Line], source: str | None) -> list[Claim]:
 
 def read_solutions(path: PathLike) -> list[Claim]:
     """The solutions in the file at `path`, or on stdin for "-"."""
-    return claims_in(read_lines(path), source_name(path))
+    lines = read_lines(path)
+    if path == "-" and all(line.blank for line in lines):  # the command before the pipe failed
+        raise InputError("there is no solution in it", "stdin")
+    return claims_in(lines, source_name(path))
 
 
 def solution_line(
