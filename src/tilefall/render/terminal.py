@@ -10,6 +10,8 @@ from tilefall.render.palette import palette
 from tilefall.render.story import Turn, count, ending, heading, printable, removed, turns
 from tilefall.step import Grid
 
+_REVERSE = "\x1b[7m"  # swaps ink and fill until the paint's own reset
+
 
 class _Pen:
     """Writes the positions of one game."""
@@ -37,7 +39,9 @@ class _Pen:
     def tile(self, color: str | None, marked: bool = False) -> str:
         letter = (self.styles[color].letter if color else ".").rjust(self.digits)
         text = f"[{letter}]" if marked else f" {letter} "
-        return self.paints.get(color or "", "{}").format(text)
+        if color not in self.paints:
+            return text
+        return self.paints[color].format(_REVERSE + text if marked else text)
 
     def name(self, color: str) -> str:
         text = printable(color)

@@ -1,0 +1,161 @@
+"""The play server, in this process and on a loopback port of its own."""
+
+import socket
+import threading
+from dataclasses import asdict
+
+import httpx
+import pytest
+import uvicorn
+
+from tilefall import Board, replay, solve
+from tilefall.formats import parse
+from tilefall.web import actions, server
+
+MAYAN = "rules: mayan\nmoves: 1\naa.a.\n"
+
+
+@pytest.fixture(scope="module")
+def client():
+    listener = server._listen(0)
+    host, port = listener.getsockname()
+    running = uvicorn.Server(uvicorn.Config(server.create_app([]), lifespan="off", log_config=None))
+    thread = threading.Thread(target=running.run, args=[[listener]])
+    thread.start()
+    with httpx.Client(base_url=f"http://{host}:{port}", trust_env=False, timeout=200) as client:
+        yield client
+    running.should_exit = True
+    thread.join()
+
+
+def game(text, *moves):
+    return {"board": asdict(parse(text)), "moves": list(moves)}
+
+
+def test_it_listens_on_loopback_and_loads_nothing_from_elsewhere(client):
+    assert client.base_url.host == "127.0.0.1"
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"host": "localhost:9", "origin": "http://localhost:9"}, 200),
+        ({"host": "other.example"}, 403),
+        ({"host": "localhost.other.example", "origin": "http://localhost.other.example"}, 403),
+        ({"origin": "http://other.example"}, 403),
+        ({"origin": "http://127.0.0.1:9"}, 403),
+        ({"origin": "null"}, 403),
+    ],
+)
+def test_foreign_host_and_origin_headers_are_refused(client, headers, status):
+    assert client.get("/", headers=headers).status_code == status
+    assert client.post("/api/opening", json={}, headers=headers).status_code == status
+
+
+def test_requests_are_capped_with_or_without_a_length(client):
+    body = b" " * server.MAX_REQUEST_BYTES + b"{}"
+    assert client.post("/api/opening", content=body[2:]).status_code == 200
+    assert client.post("/api/opening", content=body).status_code == 413
+    assert client.post("/api/opening", content=iter([body])).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("action", "data", "cause"),
+    [
+        ("position", [], "needs 'moves'"),
+        ("position", game("aab", [2, 0]), "lone tile"),
+        ("position", game("aab", {"x": 1}), "a move under samegame rules"),
+        ("position", game("aab", *[[0, 0]] * 1001), "at most 1000 moves"),
+        ("position", {"board": {"columns": [[1]]}, "moves": []}, "color names"),
+        ("parse", {"text": "ab" * 21, "rules": ""}, "up to 40x40"),
+        ("parse", {"text": "a.\n.a", "rules": ""}, "upside down"),
+        ("generate", {"rules": "mayan", "size": [99, 99], "level": "easy"}, "from the menu"),
+    ],
+)
+def test_bad_requests_get_a_sentence(client, action, data, cause):
+    answer = client.post(f"/api/{action}", json=data)
+    assert answer.status_code == 400
+    assert cause in answer.json()["error"]
+
+
+def test_a_guess_about_pasted_text_is_passed_on(client):
+    answer = client.post("/api/parse", json={"text": "aab\n\nabb\n", "rules": ""}).json()
+    assert [board["height"] for board in answer["boards"]] == [2]
+    assert len(answer["notices"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "won", "words"),
+    [
+        (game("aab", [0, 0]), False, "No moves left"),
+        (game(MAYAN, [3, 0, "left"]), True, "Cleared in 1 move"),
+        (game(MAYAN, [0, 0, "right"], [3, 0, "left"]), False, "The target is 1"),
+        (game("2\n1 0\n1 0\n0\n1 0\n0", [3, 0, "left"]), False, "exactly 2 moves"),
+    ],
+)
+def test_endings(client, data, won, words):
+    answer = client.post("/api/position", json=data).json()
+    assert answer["won"] is won
+    assert words in answer["ending"]
+
+
+@pytest.mark.parametrize(
+    ("data", "clearable", "words"),
+    [
+        (game("bbaaab"), "yes", "1002 points"),
+        (game("bbaaab", [0, 0]), "no", "cannot"),
+        (game("ccabab"), "no", "cannot"),
+        (game("rules: clickomania\nccabab"), "no", "leaves 4 tiles"),
+        (game(MAYAN), "yes", "cleared on target"),
+        (game(MAYAN, [3, 0, "right"]), "yes", "but not on target"),
+        (game("rules: mayan\naa.b."), "no", "cannot"),
+    ],
+)
+def test_advice_tells_whether_the_board_can_be_cleared(client, data, clearable, words):
+    answer = client.post("/api/advice", json=data).json()
+    assert answer["clearable"] == clearable
+    assert words in answer["text"]
+    end = replay(Board(**data["board"]), data["moves"] + answer["moves"]).board
+    assert end.cleared is (clearable == "yes")
+
+
+def test_a_search_cut_short_is_unknown(client, monkeypatch):
+    monkeypatch.setattr(actions, "SEARCH_SECONDS", 1e-9)
+    answer = client.post("/api/advice", json=game("rules: mayan\nabcab\nbcabc\ncabca")).json()
+    assert (answer["clearable"], answer["moves"]) == ("unknown", [])
+
+
+@pytest.mark.parametrize("rules", ["samegame", "mayan", "move-the-box"])
+def test_generated_puzzles_match_the_menu(client, rules):
+    menu = client.post("/api/opening", json={}).json()["rules"][rules]
+    wish = {"rules": rules, "size": menu["sizes"][0], "level": "easy"}
+    (board,) = (Board(**each) for each in client.post("/api/generate", json=wish).json()["boards"])
+    assert [board.width, board.height] == wish["size"]
+    assert [len(board.colors), board.moves] == menu["levels"]["easy"]
+    assert solve(board, threads=1, goal=None if board.moves else "clear").cleared
+
+
+def test_it_answers_during_a_search_and_stops_one_that_is_abandoned(client, monkeypatch):
+    started, stopped = threading.Event(), threading.Event()
+
+    def search(data, stop):
+        started.set()
+        if stop.wait(60):
+            stopped.set()
+
+    monkeypatch.setitem(server._SLOW, "advice", search)
+    with socket.create_connection((client.base_url.host, client.base_url.port)) as asker:
+        asker.sendall(
+            b"POST /api/advice HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{}"
+        )
+        assert started.wait(30)
+        assert client.post("/api/position", json=game("aaa", [0, 0])).json()["score"] == 1001
+        assert not stopped.is_set()
+    assert stopped.wait(30)
+
+
+def test_a_port_in_use_is_an_error(client, cli):
+    done = cli("play", "--no-browser", "--port", client.base_url.port)
+    assert done.returncode == 2
+    assert "it is in use" in done.stderr
