@@ -213,6 +213,27 @@ def test_threads_pauses_and_collisions_change_no_answer(deeper, monkeypatch, thr
     assert sum(bool(answers[4]) and not answers[2] for _, answers in deeper) >= 8
 
 
+def test_a_thread_that_runs_ahead_hides_no_earlier_solution(deeper, monkeypatch):
+    def later_tasks_first(self, walker):
+        self.job["split"], self.job["taken"] = 1, 3
+        advance(self, walker)
+        self.job["taken"] = 0
+        walker.start(self.position)
+        return advance(self, walker)
+
+    advance = engine._Search._advance
+    monkeypatch.setattr(engine._Search, "_advance", later_tasks_first)
+    monkeypatch.setattr(engine, "_SLICE", 10**9)
+    for board, answers in deeper:
+        assert first_solution(board, 5) == answers[4], board
+
+
+@pytest.mark.parametrize("columns", ["/a/babab/aba/", "/aa/bbab/aab/", "/ab/aabba/bb/"])
+def test_a_sleeping_move_that_would_make_a_run_wakes_later(columns):
+    board = Board(columns.split("/"), 7, MAYAN)
+    assert first_solution(board, 4) == literal(board, 4) is not None
+
+
 def test_long_searches_agree_on_any_number_of_threads():
     board = scattered(Random(7), 5, 7, 20, 5, MAYAN)
     one, many = (search(board, None, False, Budget(threads=threads)) for threads in (1, 3))

@@ -55,6 +55,8 @@ def generate(
         raise InputError(f"a side must be from 1 to {MAX_SIDE}, not {width}x{height}")
     if colors is None:
         colors = max(1, min(usual.colors, width * height // (2 * per_color)))
+        if moves:  # more colors make long puzzles far quicker to prove
+            colors = max(colors, min(moves - 1, width * height // 4, 10))
     if not 1 <= colors <= len(ascii_lowercase):
         raise InputError(f"the colors must number 1 to {len(ascii_lowercase)}, not {colors}")
     if colors * per_color > width * height:

@@ -1,0 +1,134 @@
+"""The Mayan search against a peer, both timed in one run.
+
+    python benchmarks/mayan.py [FILE...] [--fresh N] [--deep 9,12] -- PEER_COMMAND...
+
+Each FILE holds contest puzzles, and N fresh crowded boards make one more set. The peer reads one
+puzzle and prints the contest's answer. It runs once for each puzzle, and the answers must agree.
+
+A batch is over too soon to time against start-up, so the set is repeated in one input. Nothing
+learned from one puzzle helps with the next. Times are wall-clock seconds; it needs Linux.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+from typing import NamedTuple
+
+from tilefall import Board
+from tilefall.formats import load_all, write_boards
+from tilefall.mayan.rules import runs
+
+TILEFALL = [sys.executable, "-m", "tilefall"]
+JUDGE = [*TILEFALL, "judge", "mayan"]
+TRIVIAL = "1\n1 1 0\n0\n1 0\n0\n0\n"
+CORES = sorted(os.sched_getaffinity(0))
+BATCH = 6000  # puzzles
+
+
+class Run(NamedTuple):
+    output: str
+    seconds: float
+    megabytes: float
+
+
+def run(command, text, cores=1, **environment):
+    os.sched_setaffinity(0, CORES[:cores])
+    with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as output:
+        source.write(text)
+        source.seek(0)
+        start = perf_counter()
+        child = subprocess.Popen(command, stdin=source, stdout=output, env=os.environ | environment)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds, child.returncode = perf_counter() - start, os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            sys.exit(f"{' '.join(command)} ended with status {child.returncode}")
+        output.seek(0)
+        return Run(output.read(), seconds, usage.ru_maxrss / 1024)
+
+
+def typical(text):
+    return sorted((run(JUDGE, text) for _ in range(3)), key=lambda each: each.seconds)[1]
+
+
+def crowded(rng):
+    """A 5-move puzzle of 24 to 30 tiles, with no run and at least three of each color."""
+    while True:
+        palette = "12345678"[: rng.choice([4, 4, 5, 6, 6, 8])]
+        tiles = [*palette * 3, *rng.choices(palette, k=rng.randint(24, 30) - 3 * len(palette))]
+        rng.shuffle(tiles)
+        columns = [[] for _ in range(5)]
+        for tile in tiles:
+            rng.choice([column for column in columns if len(column) < 7]).append(tile)
+        if not runs(columns):
+            return Board(columns, 7, "mayan", moves=5)
+
+
+def compare(name, boards, peer, start_up, depths):
+    texts = [write_boards([board], "noip") for board in boards]
+    theirs = [run(peer, text) for text in texts]
+    alone = [run(JUDGE, text) for text in texts]
+    repeats = max(1, BATCH // len(boards))
+    batch = typical("".join(texts) * repeats)
+    answers = "".join(each.output for each in theirs).split()
+    if batch.output.split() != answers * repeats:
+        sys.exit(f"{name}: the answers differ")
+    baseline = sum(each.seconds for each in theirs)
+    ours = (batch.seconds - start_up.seconds) / repeats
+    print(f"\n{name}: {len(boards)} puzzles")
+    times = f"peer {baseline:.2f} s, ours {ours * 1000:.2f} ms"
+    print(f"  batch, one core   {times}: {baseline / ours:,.0f} times as fast")
+    for who, each in ("peer", theirs), ("ours", alone):
+        seconds = [one.seconds for one in each]
+        times = f"{min(seconds):.3f} to {max(seconds):.3f} s, median {median(seconds):.3f}"
+        print(f"  whole process     {who} {times}")
+    print(f"  peak memory       {batch.megabytes:.0f} MB")
+    deep = write_boards(replace(board, exact=False) for board in boards)
+    for depth in depths:
+        options = f"solve - --moves {depth} --threads 2 --time 600 --json".split()
+        done = run([*TILEFALL, *options], deep, cores=2)
+        lines = [json.loads(line) for line in done.output.splitlines()]
+        print(
+            f"  {depth:2} moves, 2 cores whole process {done.seconds:.2f} s: "
+            f"{done.seconds / baseline:.3f} of the peer's time above; "
+            f"{sum(line['proven'] for line in lines)} settled, "
+            f"{sum(line['cleared'] for line in lines)} solved; {done.megabytes:.0f} MB",
+            flush=True,
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--fresh", type=int, default=12)
+    parser.add_argument("--seed", type=int, default=Random().randrange(10**6))
+    parser.add_argument("--deep", default="9,12", help="move limits for solve; may be empty")
+    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    options, peer = parser.parse_args(sys.argv[1:split]), sys.argv[split + 1 :]
+    if not peer:
+        parser.error("give the peer's command after --")
+    rng = Random(options.seed)
+    sets = {path.name: load_all(path, format="noip") for path in options.files}
+    if options.fresh:
+        sets[f"fresh, seed {options.seed}"] = [crowded(rng) for _ in range(options.fresh)]
+
+    with tempfile.TemporaryDirectory() as cache:
+        print(f"first run, compiling  {run(JUDGE, TRIVIAL, NUMBA_CACHE_DIR=cache).seconds:.2f} s")
+    start_up = typical(TRIVIAL)
+    print(f"start-up              {start_up.seconds:.2f} s, {start_up.megabytes:.0f} MB")
+    long = run(JUDGE, write_boards([replace(crowded(Random(3)), moves=11)], "noip"))
+    print(f"a long search adds    {long.megabytes - start_up.megabytes:.0f} MB", flush=True)
+    depths = [int(depth) for depth in options.deep.split(",") if depth]
+    for name, boards in sets.items():
+        compare(name, boards, peer, start_up, depths)
+
+
+if __name__ == "__main__":
+    main()
