@@ -1,0 +1,178 @@
+"""What both families share: a batch of games, each with its own stream of random numbers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from numbers import Integral
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from tilefall.board import Board
+from tilefall.errors import InputError
+from tilefall.formats import parse
+from tilefall.jit import inlined
+from tilefall.rulesets import RULE_SETS
+
+Array = NDArray[Any]
+
+# In place of an action: start a new episode, or only report the position.
+DEAL, LOOK = -1, -2
+
+
+class Outcome(NamedTuple):
+    """What a step gives, with one row for each game. All the arrays are new."""
+
+    boards: Array
+    masks: Array
+    rewards: Array
+    terminated: Array
+    illegal: Array
+
+
+@inlined
+def draw(stream: Array, n: int) -> int:
+    """A random number below `n`, by SplitMix64, whose state is stream[0]."""
+    stream[0] += np.uint64(0x9E3779B97F4A7C15)
+    z = stream[0]
+    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.int64(z >> np.uint64(32)) * n >> 32  # type: ignore[return-value]
+
+
+def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
+    """`value` as an int, if it is a whole number in range."""
+    if not isinstance(value, Integral) or not least <= int(value) <= (most or int(value)):
+        span = f"from {least} to {most}" if most else f"of at least {least}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r}")
+    return int(value)
+
+
+class Batch(ABC):
+    """`count` games of one size, packed as the family's kernel packs them."""
+
+    family: str
+    smallest: int  # side
+    largest: tuple[int, int, int]  # width, height and colors
+    actions_per_cell = 1
+
+    def __init__(
+        self,
+        count: int,
+        *,
+        rules: str | None = None,
+        size: tuple[int, int] | None = None,
+        colors: int | None = None,
+    ) -> None:
+        self.count, self.rules = whole("num_envs", count, 1), rules or self.family
+        known = [name for name, usual in RULE_SETS.items() if usual.family == self.family]
+        if self.rules not in known:
+            raise InputError(f"rules must be one of {', '.join(known)}, not {rules!r}")
+        self.rule_set = usual = RULE_SETS[self.rules]
+        size = usual.size if size is None else size
+        if np.shape(size) != (2,):
+            raise InputError(f"size must be (width, height), not {size!r}")
+        self.width = whole("the width", size[0], self.smallest, self.largest[0])
+        self.height = whole("the height", size[1], self.smallest, self.largest[1])
+        self.colors = whole(
+            "colors", usual.colors if colors is None else colors, 1, self.largest[2]
+        )
+        self.streams = np.zeros((self.count, 1), np.uint64)
+        self.over = np.ones(self.count, bool)
+        self.given = np.zeros(self.count, bool)  # which games are still on the caller's board
+        self.given_colors: tuple[str, ...] = ()
+        self.boards = self.masks = np.empty(0)
+
+    @abstractmethod
+    def _advance(self, actions: Array, outcome: Outcome) -> None:
+        """Apply one action, DEAL or LOOK to each game, and fill in `outcome`."""
+
+    @abstractmethod
+    def _load(self, board: Board) -> None:
+        """Put `board` in every game, or raise InputError and change nothing."""
+
+    @property
+    def action_count(self) -> int:
+        return self.width * self.height * self.actions_per_cell
+
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Box(0, self.colors, (self.width, self.height), np.int8)
+
+    def observations(self, outcome: Outcome) -> Any:
+        return outcome.boards
+
+    def seed(self, game: int, rng: np.random.Generator) -> None:
+        self.streams[game] = rng.integers(1 << 64, dtype=np.uint64)
+
+    def reset(self, options: dict[str, Any] | None) -> Outcome:
+        if unknown := [key for key in options or () if key != "board"]:
+            raise InputError(f"the only reset option is 'board', not {unknown[0]!r}")
+        if not options:
+            return self._run(np.full(self.count, DEAL))
+        board = self._fitted(options["board"])
+        self._load(board)
+        self.over[:], self.given[:], self.given_colors = False, True, board.colors
+        return self._run(np.full(self.count, LOOK))
+
+    def _fitted(self, board: Any) -> Board:
+        """The caller's board at the size of these games."""
+        if isinstance(board, str):
+            board = parse(board, rules=self.rules)
+        if not isinstance(board, Board):
+            raise InputError(f"the board must be a Board or its text, not {type(board).__name__}")
+        if board.rules != self.rules:
+            raise InputError(f"the board has {board.rules} rules, the environment {self.rules}")
+        # Spare columns change nothing in SameGame, but a Mayan tile could move into them.
+        spare = self.width - board.width
+        tallest = max(map(len, board.columns))
+        if spare < 0 or (spare and self.family == "mayan") or tallest > self.height:
+            raise InputError(
+                f"the board is {board.width}x{board.height}, "
+                f"but the environment has size=({self.width}, {self.height})"
+            )
+        if len(board.colors) > self.colors:
+            raise InputError(
+                f"the board has {len(board.colors)} colors, "
+                f"but the environment has colors={self.colors}"
+            )
+        return replace(board, columns=board.columns + ((),) * spare, height=self.height)
+
+    def step(self, actions: Array, if_over: int) -> Outcome:
+        """Play `actions`. A game that is over gets `if_over` instead: DEAL or LOOK."""
+        if actions.dtype.kind not in "iu":
+            raise InputError(f"an action must be an integer, not {actions.dtype}")
+        actions = actions.astype(np.int64)
+        if (wrong := actions.view(np.uint64) >= self.action_count).any():  # negative ones too
+            raise InputError(
+                f"an action must be from 0 to {self.action_count - 1}, not {actions[wrong][0]}"
+            )
+        actions[self.over] = if_over
+        return self._run(actions)
+
+    def _run(self, actions: Array) -> Outcome:
+        dealt = actions == DEAL
+        outcome = Outcome(
+            np.empty((self.count, self.width, self.height), np.int8),
+            np.empty((self.count, self.action_count), np.int8),
+            np.zeros(self.count),
+            self.over & ~dealt,
+            np.zeros(self.count, bool),
+        )
+        self._advance(actions, outcome)
+        # With no action allowed, a policy's softmax would be 0 / 0. The next one is ignored anyway.
+        outcome.masks[outcome.terminated] = 1
+        self.given[dealt] = False
+        self.over, self.boards = outcome.terminated.copy(), outcome.boards.copy()
+        self.masks = outcome.masks.copy()
+        return outcome
+
+    def color_names(self, game: int) -> tuple[str, ...]:
+        """The names of color codes 1, 2, 3..."""
+        return self.given_colors if self.given[game] else tuple(ascii_lowercase[: self.colors])
+
+    def board(self, game: int) -> Board:
+        names = self.color_names(game)
+        columns = (tuple(names[code - 1] for code in codes if code) for codes in self.boards[game])
+        return Board(tuple(columns), self.height, self.rules)

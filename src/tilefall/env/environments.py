@@ -1,0 +1,152 @@
+"""Gymnasium's two interfaces to a batch. The single environment is a batch of one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Discrete
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from tilefall.board import Board
+from tilefall.env.batch import DEAL, LOOK, Array, Batch, Outcome
+from tilefall.env.mayan import MayanBatch
+from tilefall.env.samegame import SameGameBatch
+from tilefall.errors import InputError
+from tilefall.render.raster import board_image
+from tilefall.render.terminal import board_text
+
+Info = dict[str, Any]
+_RENDER_MODES = ["ansi", "rgb_array"]
+
+
+class _Games:
+    """What the two interfaces have in common."""
+
+    _kind: type[Batch]
+
+    def __init__(self, count: int, render_mode: str | None, arguments: dict[str, Any]) -> None:
+        if render_mode not in (None, *_RENDER_MODES):
+            raise InputError(f"render_mode must be 'ansi' or 'rgb_array', not {render_mode!r}")
+        self.render_mode = render_mode
+        self._batch = self._kind(count, **arguments)
+
+    def _started(self) -> Batch:
+        if not self._batch.boards.size:
+            raise ResetNeeded("call reset() first")
+        return self._batch
+
+    def _frame(self, game: int) -> Any:
+        board = self._started().board(game)
+        if self.render_mode == "rgb_array":
+            return np.array(board_image(board, colors=self._batch.color_names(game)))
+        return board_text(board) + "\n"
+
+
+class _Single(_Games, gymnasium.Env[Any, Any]):
+    metadata = {"render_modes": _RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+
+    def __init__(self, *, render_mode: str | None = None, **arguments: Any) -> None:
+        super().__init__(1, render_mode, arguments)
+        self.observation_space = self._batch.observation_space()
+        self.action_space = Discrete(self._batch.action_count)
+        self._seeded_by: np.random.Generator | None = None
+
+    @property
+    def board(self) -> Board:
+        """The current position. A Mayan board's `moves` are the moves left."""
+        return self._started().board(0)
+
+    def action_masks(self) -> Array:
+        """For each action, whether it is allowed."""
+        return self._started().masks[0].astype(bool)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        super().reset(seed=seed)
+        if self.np_random is not self._seeded_by:  # one stream for each seed, as in the vector one
+            self._seeded_by = self.np_random
+            self._batch.seed(0, self.np_random)
+        return self._report(self._batch.reset(options))
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        if np.size(action) != 1:
+            raise InputError(f"an action is one integer, not {action!r}")
+        outcome = self._started().step(np.asarray(action).reshape(1), LOOK)
+        observation, info = self._report(outcome)
+        return observation, float(outcome.rewards[0]), bool(outcome.terminated[0]), False, info
+
+    def _report(self, outcome: Outcome) -> tuple[Any, Info]:
+        seen = self._batch.observations(outcome)
+        seen = {key: rows[0] for key, rows in seen.items()} if isinstance(seen, dict) else seen[0]
+        return seen, {"action_mask": outcome.masks[0], "illegal": bool(outcome.illegal[0])}
+
+    def render(self) -> Any:
+        return self._frame(0) if self.render_mode else None
+
+
+class _Vector(_Games, VectorEnv):
+    metadata = {**_Single.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(self, num_envs: int, *, render_mode: str | None = None, **arguments: Any) -> None:
+        super().__init__(num_envs, render_mode, arguments)
+        self.num_envs = self._batch.count
+        self.single_observation_space = self._batch.observation_space()
+        self.single_action_space = Discrete(self._batch.action_count)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        for game in range(self.num_envs):
+            self._batch.seed(game, self.np_random)
+
+    def action_masks(self) -> Array:
+        """For each game and action, whether it is allowed."""
+        return self._started().masks.astype(bool)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Any, Info]:
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(seed, int(seed) + self.num_envs)
+        if seed is not None and len(seed) != self.num_envs:
+            raise InputError(f"expected one seed or {self.num_envs}, not {len(seed)}")
+        for game, own in enumerate(() if seed is None else seed):
+            if own is not None:
+                self._batch.seed(game, seeding.np_random(int(own))[0])
+        return self._report(self._batch.reset(options))
+
+    def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
+        actions = np.asarray(actions)
+        if actions.shape != (self.num_envs,):
+            raise InputError(f"the actions must have shape ({self.num_envs},), not {actions.shape}")
+        outcome = self._started().step(actions, DEAL)
+        observations, info = self._report(outcome)
+        truncated = np.zeros(self.num_envs, bool)
+        return observations, outcome.rewards, outcome.terminated, truncated, info
+
+    def _report(self, outcome: Outcome) -> tuple[Any, Info]:
+        info = {"action_mask": outcome.masks, "illegal": outcome.illegal}
+        # Gymnasium pairs each key with flags for the games that have it.
+        info |= {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+        return self._batch.observations(outcome), info
+
+    def render(self) -> Any:
+        return tuple(map(self._frame, range(self.num_envs))) if self.render_mode else None
+
+
+class SameGameEnv(_Single):
+    _kind = SameGameBatch
+
+
+class SameGameVectorEnv(_Vector):
+    _kind = SameGameBatch
+
+
+class MayanEnv(_Single):
+    _kind = MayanBatch
+
+
+class MayanVectorEnv(_Vector):
+    _kind = MayanBatch
