@@ -4,9 +4,11 @@ The names in `__all__` and the module `tilefall.env` are the public API. All els
 """
 
 from tilefall.board import Board
+from tilefall.budget import Progress
 from tilefall.errors import IllegalMoveError, InputError, TilefallError
+from tilefall.formats import load, load_all, parse, parse_all
 from tilefall.game import Replay, legal_moves, play, replay, steps
-from tilefall.solver import Solution, solve
+from tilefall.solver import Solution, solve, solve_all
 from tilefall.step import Step
 
 __version__ = "0.1.0"
@@ -15,13 +17,19 @@ __all__ = [
     "Board",
     "IllegalMoveError",
     "InputError",
+    "Progress",
     "Replay",
     "Solution",
     "Step",
     "TilefallError",
     "legal_moves",
+    "load",
+    "load_all",
+    "parse",
+    "parse_all",
     "play",
     "replay",
     "solve",
+    "solve_all",
     "steps",
 ]

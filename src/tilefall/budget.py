@@ -13,6 +13,7 @@ class Found:
 
     moves: tuple[Move, ...] | None
     proven: bool
+    seconds: float | None = None  # if the search ran elsewhere, and so did not report
 
 
 @dataclass(frozen=True)
@@ -34,3 +35,10 @@ class Budget:
     seed: int = 0
     stop: threading.Event = field(default_factory=threading.Event)  # set: answer now
     report: Callable[[Progress], None] = lambda progress: None
+    known: tuple[Move, ...] | None = None  # a whole SameGame line to go on from
+    elapsed: float = 0.0  # the part of `time` that finding it took
+
+    def share(self, seconds: float, positions: int) -> float:
+        """The share of the budget that so many seconds and positions amount to."""
+        of_time = 0 if self.time is None else seconds / self.time
+        return max(of_time, 0 if self.effort is None else positions / (self.effort * 1e6))

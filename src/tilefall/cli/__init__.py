@@ -4,7 +4,7 @@ Each command is the function `command` of the module with its name. Those module
 heavy inside that function, so that --help answers at once.
 """
 
-import contextlib
+import gc
 import importlib
 import io
 import logging
@@ -46,6 +46,8 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and we need no more
+    gc.set_threshold(100_000)  # importing Numba makes many objects and no garbage
     app = typer.Typer(
         callback=_options,
         add_completion=False,
@@ -55,8 +57,7 @@ def main() -> None:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in COMMANDS:
-        with contextlib.suppress(ModuleNotFoundError):
-            app.command(name)(importlib.import_module(f"tilefall.cli.{name}").command)
+        app.command(name)(importlib.import_module(f"tilefall.cli.{name}").command)
     log = logging.getLogger("tilefall")
     log.addHandler(_Notices())
     log.propagate = False
@@ -66,6 +67,7 @@ def main() -> None:
         try:
             app(prog_name="tilefall")
         finally:
+            gc.freeze()  # spares the exit a collection of all that was imported
             sys.stdout.flush()
     except TilefallError as error:
         say(f"error: {error}")

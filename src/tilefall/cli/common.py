@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tilefall.rulesets import RULE_SETS
+from tilefall.words import printable
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
@@ -14,6 +15,10 @@ INTERRUPTED = 130
 RulesOption = Annotated[
     str | None,
     typer.Option("--rules", metavar="R", help=f"One of {', '.join(RULE_SETS)}."),
+]
+PenaltyOption = Annotated[
+    str | None,
+    typer.Option("--penalty", metavar="P", help="For leftover tiles: none, colors or total."),
 ]
 FormatOption = Annotated[
     str | None,
@@ -25,11 +30,6 @@ FormatOption = Annotated[
 ]
 
 
-def printable(text: str) -> str:
-    """`text` with control characters spelled out, so that it cannot drive a terminal."""
-    return "".join(c if c.isprintable() or c in "\n\u200d" else ascii(c)[1:-1] for c in text)
-
-
 def say(message: str) -> None:
     """Print a notice or an error."""
-    print(f"tilefall: {printable(message)}", file=sys.stderr, flush=True)
+    print("tilefall:", printable(message, keep="\n"), file=sys.stderr, flush=True)

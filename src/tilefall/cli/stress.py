@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from tilefall.cli.common import CHECK_FAILED, INTERRUPTED, printable, say
+from tilefall.cli.common import CHECK_FAILED, INTERRUPTED, say
 from tilefall.cli.judge import Problem
 from tilefall.errors import InputError
 from tilefall.files import write_file
+from tilefall.words import plural, printable
 
 
 def command(
@@ -32,7 +33,6 @@ def command(
       tilefall stress uva339 --time 5 -- python3 solution.py
     """
     from tilefall.contest.stress.hunt import Hunt
-    from tilefall.formats.text import plural
 
     if not (0 < time < math.inf and 0 < timeout < math.inf):
         raise InputError("--time and --timeout are numbers of seconds above 0")
@@ -47,7 +47,7 @@ def command(
     except KeyboardInterrupt:
         status = INTERRUPTED
     if hunt.failure:
-        print(printable(hunt.report().expandtabs()))
+        print(printable(hunt.report().expandtabs(), keep="\n"))
         if save:
             write_file(save, hunt.failure.input)
     elif hunt.passed:

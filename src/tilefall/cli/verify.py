@@ -2,7 +2,15 @@ from typing import Annotated
 
 import typer
 
-from tilefall.cli.common import BAD_INPUT, CHECK_FAILED, FormatOption, RulesOption, printable, say
+from tilefall.cli.common import (
+    BAD_INPUT,
+    CHECK_FAILED,
+    FormatOption,
+    PenaltyOption,
+    RulesOption,
+    say,
+)
+from tilefall.words import printable
 
 
 def command(
@@ -11,10 +19,7 @@ def command(
         str, typer.Argument(help="What solve --json printed, or one board's moves; - for stdin.")
     ],
     rules: RulesOption = None,
-    penalty: Annotated[
-        str | None,
-        typer.Option("--penalty", metavar="P", help="For leftover tiles: none, colors or total."),
-    ] = None,
+    penalty: PenaltyOption = None,
     format: FormatOption = None,
 ) -> None:
     """Replay solutions by the plain rules, and score them.

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from tilefall.board import Board, Move, rules_of
 from tilefall.errors import IllegalMoveError, InputError
 from tilefall.formats import Claim
-from tilefall.formats.text import notice, plural
+from tilefall.formats.text import notice
 from tilefall.game import Replay, legal_moves, replay
+from tilefall.words import plural
 
 
 class Verdict(NamedTuple):

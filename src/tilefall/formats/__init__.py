@@ -3,11 +3,12 @@
 from tilefall.formats.boards import load, load_all, parse, parse_all, read_boards, write_boards
 from tilefall.formats.grid import BadBoard
 from tilefall.formats.pairing import read_pairs
-from tilefall.formats.solutions import Claim, moves_text, read_solutions, solution_line
+from tilefall.formats.solutions import Claim, error_line, moves_text, read_solutions, solution_line
 
 __all__ = [
     "BadBoard",
     "Claim",
+    "error_line",
     "load",
     "load_all",
     "moves_text",

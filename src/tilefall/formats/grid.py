@@ -9,8 +9,9 @@ from typing import NamedTuple
 from tilefall.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_COLORS, MAX_SIDE
-from tilefall.formats.text import PADDING, Line, plural, quoted
+from tilefall.formats.text import PADDING, Line, quoted
 from tilefall.rulesets import rule_set
+from tilefall.words import plural
 
 EMPTY = {"", ".", "-", "-1", "\xb7", "none", "null", "nan"}
 COLOR_WORDS = frozenset(

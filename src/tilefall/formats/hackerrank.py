@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from tilefall.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.grid import BadBoard, build, check_size, renamed, split_rows, top_down
-from tilefall.formats.text import Line, fields, plural
+from tilefall.formats.text import Line, fields
+from tilefall.words import plural
 
 _LETTERS = "VIBGYOR" + "".join(sorted(set(string.ascii_uppercase) - set("VIBGYOR")))
 

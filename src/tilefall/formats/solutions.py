@@ -158,6 +158,11 @@ def solution_line(
     return json.dumps(record if penalty == "none" else record | {"penalty": penalty})
 
 
+def error_line(name: str, error: InputError) -> str:
+    """What `solve --json` prints for a board that it could not take."""
+    return json.dumps({"name": name, "error": str(error)})
+
+
 def moves_text(moves: Iterable[Move]) -> str:
     """Plain moves, each on its line."""
     return "".join(" ".join(map(str, move)) + "\n" for move in moves)

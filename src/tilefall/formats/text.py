@@ -59,10 +59,6 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" + ("" if count == 1 else "s")
-
-
 def source_name(path: PathLike) -> str:
     return "stdin" if path == "-" else os.fspath(path)
 

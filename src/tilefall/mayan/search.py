@@ -130,9 +130,7 @@ class _Search:
 
     def _spent(self) -> float:
         """The share of the budget that is gone."""
-        time, effort = self.budget.time, self.budget.effort
-        of_time = 0 if time is None else (perf_counter() - self.began) / max(time, 1e-9)
-        return max(of_time, 0 if effort is None else self.nodes / max(effort * 1e6, 1))
+        return self.budget.share(perf_counter() - self.began, self.nodes)
 
     def _grow_table(self) -> None:
         """Start a larger table once this one is crowded. Forgetting never changes the answer."""

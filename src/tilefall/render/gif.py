@@ -26,8 +26,9 @@ from tilefall.render.scene import (
     check_size,
     tiles,
 )
-from tilefall.render.story import count, turns
+from tilefall.render.story import turns
 from tilefall.step import Grid, Step
+from tilefall.words import plural
 
 MAX_MOVES = 1000
 TICK = 40  # milliseconds for a frame of motion
@@ -55,7 +56,7 @@ class _Film:
         left = note or f"Move {self.number} of {len(self.line.moves)}"
         right = f"Score {self.score}"
         if self.line.score is None:
-            right = f"{count(sum(1 for _ in tiles(grid)), 'tile')} left"
+            right = f"{plural(sum(1 for _ in tiles(grid)), 'tile')} left"
         panel.scene.labels += [
             Label(MARGIN, LINE + 8, left, 17, color=INK if note else FAINT_INK),
             Label(panel.scene.width - MARGIN, LINE + 8, right, 17, "end"),
@@ -99,7 +100,7 @@ class _Film:
                     yield self.pose(step, "plain", eased), TICK
             yield self.still(turn.board.columns), 400 if turn.steps[0].kind == "swap" else TICK
         self.score, end = self.line.score or 0, self.line.board
-        note = f"Cleared in {count(self.number, 'move')}" if end.cleared else ""
+        note = f"Cleared in {plural(self.number, 'move')}" if end.cleared else ""
         yield self.still(end.columns, note), 2500
 
 

@@ -9,8 +9,9 @@ from tilefall.board import Board, Cell
 from tilefall.errors import InputError
 from tilefall.game import Replay
 from tilefall.render.palette import Polygon, Style, mix, palette
-from tilefall.render.story import count, ending, heading, printable, turns
+from tilefall.render.story import ending, heading, turns
 from tilefall.step import Grid, Step
+from tilefall.words import plural, printable
 
 PAPER, WELL, INK, FAINT_INK = "#141824", "#1f2535", "#eef0f6", "#8e97ad"
 MARGIN = 24  # around a board; it holds the coordinates
@@ -134,7 +135,7 @@ def _stages(line: Replay) -> Iterator[tuple[str, str, Step]]:
     """Each swap and removal, with the left and right halves of its caption."""
     for turn in turns(line):
         for k, step in enumerate(step for step in turn.steps if step.cells):
-            note = "" if step.kind == "swap" else count(len(step.cells), "tile")
+            note = "" if step.kind == "swap" else plural(len(step.cells), "tile")
             if turn.points is not None:
                 note += f", +{turn.points} = {turn.score}"
             yield "then" if k else f"{turn.number}. {turn.title}", note, step

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tilefall.board import Board, Move, rules_of
 from tilefall.game import Replay, legal_moves, steps
 from tilefall.step import Step
+from tilefall.words import plural
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,6 @@ def turns(line: Replay) -> Iterator[Turn]:
         yield Turn(k + 1, move, steps(line.boards[k], move), line.boards[k + 1], *scores)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def removed(step: Step) -> Iterable[str]:
     """The color of each tile that `step` removes."""
     return (str(step.before[x][y]) for x, y in step.cells if step.kind == "remove")
@@ -45,26 +42,21 @@ def heading(board: Board) -> str:
     """What the board is, such as "level-3: mayan, 5x7, at most 2 moves"."""
     facts = [board.rules, f"{board.width}x{board.height}"]
     if board.moves is not None and rules_of(board).family == "mayan":
-        facts.append(f"{'exactly' if board.exact else 'at most'} {count(board.moves, 'move')}")
+        facts.append(f"{'exactly' if board.exact else 'at most'} {plural(board.moves, 'move')}")
     return (f"{board.name}: " if board.name else "") + ", ".join(facts)
 
 
 def ending(line: Replay) -> str:
     """How the line ends, such as "Cleared in 52 moves. Score 3215, with a bonus of 1000."."""
-    end, moves = line.board, count(len(line.moves), "move")
+    end, moves = line.board, plural(len(line.moves), "move")
     if end.cleared:
         text = f"Cleared in {moves}."
     else:
         unfinished = rules_of(end).family == "samegame" and legal_moves(end)
         more = ", with more to play" if unfinished else ""
-        text = f"{count(end.tiles_left, 'tile')} left after {moves}{more}."
+        text = f"{plural(end.tiles_left, 'tile')} left after {moves}{more}."
     if line.score is None:
         return text
     extra = line.score - sum(line.points)
     note = f", with a {'bonus' if extra > 0 else 'penalty'} of {abs(extra)}" if extra else ""
     return f"{text} Score {line.score}{note}."
-
-
-def printable(text: str) -> str:
-    """`text` with control characters spelled out: they drive terminals, and XML forbids them."""
-    return "".join(c if c.isprintable() or c == "\u200d" else ascii(c)[1:-1] for c in text)

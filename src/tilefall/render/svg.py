@@ -6,7 +6,8 @@ from html import escape
 from tilefall.board import Board
 from tilefall.render.palette import Polygon
 from tilefall.render.scene import INK, PAPER, WELL, Face, Scene, board_scene
-from tilefall.render.story import heading, printable
+from tilefall.render.story import heading
+from tilefall.words import printable
 
 
 def _points(polygon: Polygon) -> str:

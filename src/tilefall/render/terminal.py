@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable, Iterator
 from tilefall.board import Board, Cell, Move
 from tilefall.game import Replay, replay
 from tilefall.render.palette import palette
-from tilefall.render.story import Turn, count, ending, heading, printable, removed, turns
+from tilefall.render.story import Turn, ending, heading, removed, turns
 from tilefall.step import Grid
+from tilefall.words import plural, printable
 
 _REVERSE = "\x1b[7m"  # swaps ink and fill until the paint's own reset
 
@@ -95,7 +96,7 @@ class _Pen:
         gap = " " * (max(map(len, self.styles)) - len(color))
         text = f"{len(first.cells):>3} of {self.name(color)}{gap}"
         if turn.points is None:
-            return f"{start}{text}  {count(turn.board.tiles_left, 'tile')} left"
+            return f"{start}{text}  {plural(turn.board.tiles_left, 'tile')} left"
         return f"{start}{text}  {turn.points:>+6}  = {turn.score}"
 
     def strip(self, turn: Turn, width: int) -> Iterator[str]:

@@ -2,38 +2,37 @@
 
 The beam keeps a *bucket* for each number of tiles left and works from the fullest down, so a
 position is compared only with others that are as far along, and every way of reaching it is
-known before it is expanded. A bucket is a min-heap of the best candidates so far, each packed
-into one integer as value, parent node and spot; only those that survive become *nodes*.
+known before it is expanded. A bucket is a heap of the best candidates so far, each one integer
+that packs its value, its parent node and its move's spot. Only the survivors become *nodes*.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tilefall.jit import compiled, entry, inlined
-from tilefall.samegame.evaluation import USUAL_TILES, Network, estimate, outputs, ranked
-from tilefall.samegame.features import FEATURES, describe
-from tilefall.samegame.kernel import (
-    Array,
-    Shape,
-    code_of,
-    first_spot,
-    flood,
-    get,
-    links,
-    new_positions,
-    occupied,
-    of_color,
-    put,
-    tile_at,
-    without,
-)
+from tilefall.jit import entry, inlined
+from tilefall.samegame import heap, kernel
+from tilefall.samegame.evaluation import UNIT, Network, estimate, leaders, worth_trying
+from tilefall.samegame.features import FEATURES
+from tilefall.samegame.kernel import Array, Shape, code_of, first_spot, flood, links, tile_at
 from tilefall.samegame.objective import Objective, ceiling, count_colors, final_value
 from tilefall.simd.reductions import digest
-from tilefall.simd.vector import count, from_next, from_previous, nonzero_lanes
+from tilefall.simd.vector import count, nonzero_lanes
 
-MAX_NODES = 1 << 22  # a candidate has 22 bits for its parent
+MAX_NODES = 1 << 22  # a candidate has 22 bits for its parent and 10 for its spot
 NO_LINE = -(1 << 30)
+_LOW = (1 << 32) - 1
+
+
+class Style(NamedTuple):
+    """What makes one beam differ from another."""
+
+    hold: int  # the first color waits while more than this many other tiles remain
+    noise: int = 0  # up to twice this many UNITs are added to each value
+    salt: int = 0  # which noise
+    lean1: int = 0  # UNITs added for each point that the first color could score
+    lean2: int = 0  # and the second
+    margin: int = 0
 
 
 class Workspace(NamedTuple):
@@ -43,53 +42,30 @@ class Workspace(NamedTuple):
     candidates: Array  # a bucket's heap, and then each of its nodes' origin
     scores: Array
     sizes: Array  # of the buckets
-    seen: Array  # half a position's hash, and the best score that has reached it
-    gains: Array  # half a move's hash, and how it changed the value when it was last tried
+    seen: Array  # for a position, the best score that has reached it
+    gains: Array  # for a move, how it has changed the value elsewhere in the bucket
     counts: Array
     values: Array
     line: Array
 
 
-def _table_size(wanted: int) -> int:
+def _slots(wanted: int) -> int:
     return 1 << max(10, (wanted - 1).bit_length())
 
 
 def workspace(shape: Shape, tiles: int, colors: int, width: int) -> Workspace:
     nodes = (tiles + 1) * width
     return Workspace(
-        new_positions(nodes, shape),
+        kernel.new_positions(nodes, shape),
         np.zeros(nodes, np.int64),
         np.zeros(nodes, np.int32),
         np.zeros(tiles + 1, np.int64),
-        np.zeros(_table_size(32 * width), np.int64),
-        np.zeros(_table_size(8 * width), np.int64),
-        np.zeros(max(colors, 3) + 1, np.int64),
+        np.zeros(_slots(32 * width), np.int64),
+        np.zeros(_slots(8 * width), np.int64),
+        np.zeros(colors + 1, np.int64),
         np.zeros(FEATURES, np.int16),
         np.zeros(tiles // 2 + 1, np.int64),
     )
-
-
-@compiled
-def _sink(heap: Array, base: int, size: int, item: int) -> None:
-    """Replace the least item of the heap at heap[base : base + size]."""
-    hole, child = 0, 1
-    while child < size:
-        child += heap[np.uint64(base + min(child + 1, size - 1))] < heap[np.uint64(base + child)]
-        if heap[np.uint64(base + child)] >= item:
-            break
-        heap[np.uint64(base + hole)] = heap[np.uint64(base + child)]
-        hole, child = child, 2 * child + 1
-    heap[np.uint64(base + hole)] = item
-
-
-@compiled
-def _rise(heap: Array, base: int, size: int, item: int) -> None:
-    """Add an item to the heap at heap[base : base + size]."""
-    hole = size
-    while hole and heap[base + (hole - 1) // 2] > item:
-        heap[base + hole] = heap[base + (hole - 1) // 2]
-        hole = (hole - 1) // 2
-    heap[base + hole] = item
 
 
 def narrowed(work: Workspace, tiles: int, width: int) -> Workspace:
@@ -97,12 +73,29 @@ def narrowed(work: Workspace, tiles: int, width: int) -> Workspace:
     part = work._replace(
         candidates=work.candidates[: (tiles + 1) * width],
         sizes=work.sizes[: tiles + 1],
-        seen=work.seen[: _table_size(32 * width)],
-        gains=work.gains[: _table_size(8 * width)],
+        seen=work.seen[: _slots(32 * width)],
+        gains=work.gains[: _slots(8 * width)],
     )
-    for table in part.sizes, part.seen, part.gains, part.scores[tiles * width :][:1]:
+    for table in part.sizes, part.seen, part.gains:
         table.fill(0)
     return part
+
+
+@inlined
+def _recall(table: Array, key: int, otherwise: int) -> int:
+    """What is noted under a hash. These tables only save work, so they may forget or confuse."""
+    slot = table[np.uint64(key & (len(table) - 1))]
+    return slot << 32 >> 32 if slot >> 32 == key >> 32 else otherwise
+
+
+@inlined
+def _note(table: Array, key: int, number: int) -> None:
+    table[np.uint64(key & (len(table) - 1))] = key & ~_LOW | number & _LOW
+
+
+@inlined
+def _noise(style: Style, key: int) -> int:
+    return style.noise * ((key ^ style.salt) * 0x2545F491_4F6CDD1D >> 54) >> 9
 
 
 @entry
@@ -112,78 +105,63 @@ def run_beam(
     goal: Objective,
     network: Network,
     favor: Array,
+    style: Style,
     work: Workspace,
-    floor: int,
-    noise: int,
-    salt: int,
-    margin: int,
-    taboo: int,
+    best: int,
     stop: Array,
-) -> tuple[int, int, int, int]:
+) -> tuple[int, int, int]:
+    """Look for a line from `start` worth more than `best`, unless `stop[0]` is set meanwhile.
+
+    Returns its value, its length (0 if there is none) and the number of moves tried. Its spots
+    are in `work.line`, last first.
+    """
     positions, candidates, scores, sizes, seen, gains, counts, values, line = work
     width = len(candidates) // len(sizes)
-    root = get(start, 0, shape)
-    top = count(occupied(root))
-    put(positions, top * width, shape, root)
+    top = len(sizes) - 1
     sizes[top] = 1
-    best, last, judged, tried = floor, -1, 0, 0
+    last, tried = -1, 0
     for tiles in range(top, 0, -1):
-        base = tiles * width
-        for size in range(sizes[tiles] - 1, 0, -1):  # heapsort, best first
-            item, candidates[base + size] = candidates[base + size], candidates[base]
-            _sink(candidates, base, size, item)
-        for node in range(base, base + sizes[tiles]):
+        heap.sort_descending(candidates, tiles * width, sizes[tiles])
+        for node in range(tiles * width, tiles * width + sizes[tiles]):
             if stop[0]:
                 break
-            p = root
+            p, score = kernel.get(start, 0, shape), 0
             if tiles < top:
-                parent, spot = candidates[node] >> 10 & (MAX_NODES - 1), candidates[node] & 1023
-                p = get(positions, parent, shape)
+                parent, spot = (candidates[node] & _LOW) >> 10, candidates[node] & 1023
+                p = kernel.get(positions, parent, shape)
                 up, right = links(p)
                 group = flood(tile_at(up, spot), up, right)
-                p = without(p, group)
-                put(positions, node, shape, p)
-                scores[node] = scores[parent] + goal.points[count(group)]
-            score, worth = scores[node], candidates[node] >> 32
-            key = digest(p)
-            known = seen[key & (len(seen) - 1)]
-            if known >> 32 == key >> 32 and known & 0xFFFFFFFF > score:
+                p, score = kernel.without(p, group), scores[parent] + goal.points[count(group)]
+            kernel.put(positions, node, shape, p)
+            scores[node] = score
+            if _recall(seen, digest(p), 0) > score:
                 continue
-            worth -= noise * ((key ^ salt) * 0x2545F491_4F6CDD1D >> 54) >> 9
+            worth = (candidates[node] >> 32) - _noise(style, digest(p))
             count_colors(p, counts)
             up, right = links(p)
-            seeds = up | right
-            first = ranked(counts, favor)[0]
-            if tiles - counts[first] > taboo and nonzero_lanes(seeds & ~of_color(p, first)):
-                seeds &= ~of_color(p, first)
+            saved = leaders(counts, favor)[0]
+            seeds = worth_trying(p, up | right, tiles, counts, saved, style.hold)
             while nonzero_lanes(seeds):
+                tried += 1
                 spot = first_spot(seeds)
                 group = flood(tile_at(up, spot), up, right)
                 seeds &= ~group
                 size = count(group)
-                left = tiles - size
-                full = sizes[left] == width
-                bar = candidates[left * width] >> 32
-                tried += 1
+                left, reached = tiles - size, score + goal.points[size]
+                full, bar = sizes[left] == width, candidates[left * width] >> 32
 
+                # The positions of a bucket are much alike, so a move does to this one about what
+                # it did to the others. That turns most moves away before they are made.
                 move = digest((group, p[0] & group, p[1] & group, p[2] & group, p[3] & group))
-                move += tiles * 0x1234567_89ABCDEF
-                slot = move & (len(gains) - 1)
-                if (
-                    full
-                    and gains[slot] >> 32 == move >> 32
-                    and worth + np.int32(gains[slot]) + margin < bar
-                ):
+                move += tiles * 0x12345678_9ABCDEF1
+                if full and worth + _recall(gains, move, -NO_LINE) + style.margin < bar:
                     continue
 
-                child = without(p, group)
-                reached = score + goal.points[size]
+                child = kernel.without(p, group)
                 key = digest(child)
-                known = seen[key & (len(seen) - 1)]
-                if known >> 32 == key >> 32 and known & 0xFFFFFFFF >= reached:
+                if _recall(seen, key, -1) >= reached:
                     continue
-                seen[key & (len(seen) - 1)] = key >> 32 << 32 | reached
-
+                _note(seen, key, reached)
                 code = code_of(p, group)
                 counts[code] -= size
                 child_up, child_right = links(child)
@@ -191,34 +169,22 @@ def run_beam(
                     if reached + final_value(goal, counts) > best:
                         best, last = reached + final_value(goal, counts), node << 10 | spot
                 elif reached + ceiling(goal, counts) > best:
-                    judged += 1
-                    ranking = ranked(counts, favor)
-                    describe(child, counts, ranking, values)
-                    outputs(network, values, left)
-                    stakes = (
-                        4 * max(left, USUAL_TILES),
-                        goal.points[counts[ranking[0]]],
-                        goal.points[counts[ranking[1]]],
-                        goal.ending[0],
-                    )
-                    value = 16 * reached + estimate(values, stakes)
-                    gain = value - worth
-                    if gains[slot] >> 32 == move >> 32:
-                        gain = (gain + np.int32(gains[slot])) >> 1
-                    if tiles < top:
-                        gains[slot] = move >> 32 << 32 | gain & 0xFFFFFFFF
-                    value += noise * ((key ^ salt) * 0x2545F491_4F6CDD1D >> 54) >> 9
-                    item = value << 32 | node << 10 | spot
+                    first, second = leaders(counts, favor)
+                    value = UNIT * reached
+                    value += estimate(child, left, counts, favor, goal, network, values)
+                    value += style.lean1 * goal.points[counts[first]]
+                    value += style.lean2 * goal.points[counts[second]]
+                    _note(gains, move, value - worth + _recall(gains, move, value - worth) >> 1)
+                    item = value + _noise(style, key) << 32 | node << 10 | spot
                     if not full:
-                        _rise(candidates, left * width, sizes[left], item)
+                        heap.push(candidates, left * width, sizes[left], item)
                         sizes[left] += 1
-                    elif value > bar:
-                        _sink(candidates, left * width, width, item)
+                    elif item > candidates[left * width]:
+                        heap.replace_least(candidates, left * width, width, item)
                 counts[code] += size
     length = 0
     while last >= 0:
-        line[length] = last
+        line[length] = last & 1023
         length += 1
-        node = last >> 10
-        last = candidates[node] & 0xFFFFFFFF if node != top * width else -1
-    return best, length, judged, tried
+        last = candidates[last >> 10] & _LOW if last >> 10 != top * width else -1
+    return best, length, tried

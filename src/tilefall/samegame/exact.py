@@ -49,9 +49,9 @@ class Table(NamedTuple):
 
 def new_stack(shape: Shape, tiles: int, colors: int) -> Stack:
     depth = tiles // 2 + 2
-    numbers = (np.zeros(max(depth, colors + 1), np.int64) for _ in range(3))
-    counts, line = np.zeros(colors + 1, np.int64), np.zeros(depth, np.int64)
-    return Stack(new_positions(depth, shape), new_positions(depth, shape), *numbers, counts, line)
+    spots, codes, sizes, line = np.zeros((4, depth), np.int64)
+    positions, untried = new_positions(depth, shape), new_positions(depth, shape)
+    return Stack(positions, untried, spots, codes, sizes, np.zeros(colors + 1, np.int64), line)
 
 
 def new_table(shape: Shape, memory: int) -> Table:

@@ -6,6 +6,7 @@ vector type and says how many planes are in use: with three, the fourth is a con
 the compiler drops. A *spot* is a cell packed as x * 32 + y.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,9 @@ from numpy.typing import NDArray
 
 from tilefall.board import Board, Cell, cells
 from tilefall.errors import InputError
-from tilefall.jit import entry, inlined
+from tilefall.jit import inlined
 from tilefall.simd.vector import (
     Vector,
-    count,
     equal,
     from_next,
     from_previous,
@@ -51,17 +51,25 @@ def shape_for(width: int, height: int, colors: int) -> Shape:
 
 
 def shape_of(board: Board) -> Shape:
-    """The narrowest shape for the tiles of `board`; empty space above and beside is free."""
-    width = max((x + 1 for x, column in enumerate(board.columns) if column), default=0)
-    return shape_for(width, max(map(len, board.columns)), len(board.colors))
+    return shape_for(board.width, board.height, len(board.colors))
+
+
+def _aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Array:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def aligned(array: Array) -> Array:
+    copy = _aligned_zeros(array.shape, array.dtype)
+    copy[...] = array
+    return copy
 
 
 def new_positions(count: int, shape: Shape) -> Array:
-    """Memory for `count` positions, aligned so that no vector straddles a cache line."""
-    one = np.array(shape)
-    memory = np.zeros(count * one.nbytes + 64, np.uint8)
-    start = -memory.ctypes.data % 64
-    return memory[start : start + count * one.nbytes].view(one.dtype).reshape(count, *one.shape)
+    return _aligned_zeros((count, len(shape), len(shape[0])), type(shape[0][0]))
 
 
 def pack(board: Board, shape: Shape, colors: tuple[str, ...]) -> Array:
@@ -74,6 +82,16 @@ def pack(board: Board, shape: Shape, colors: tuple[str, ...]) -> Array:
     for plane in range(len(shape)):
         packed[0, plane] = (grid >> plane & 1) @ (1 << np.arange(MAX_SIDE))
     return packed
+
+
+def unpack(position: Array) -> Array:
+    """The color code of each cell of one position, indexed [x, y]."""
+    bits = position[:, :, None].astype(np.int64) >> np.arange(MAX_SIDE) & 1
+    return np.tensordot(1 << np.arange(len(position)), bits, 1)
+
+
+def spot_of(cell: Cell) -> int:
+    return cell[0] * MAX_SIDE + cell[1]
 
 
 def cell_of(spot: int) -> Cell:
@@ -204,15 +222,3 @@ def without(p: Position, group: Vector) -> Position:
         p = blend(greater(splat(group, lowest_bit(~used)), lane_numbers(group)), p, next_column(p))
         used = nonzero_lanes(occupied(p))
     return p
-
-
-@entry
-def play_spots(shape: Shape, positions: Array, spots: Array, sizes: Array) -> None:
-    """Play `spots` from positions[0]. Write the positions that follow, and each group's size."""
-    p = get(positions, 0, shape)
-    for i in range(len(spots)):
-        up, right = links(p)
-        group = flood(tile_at(up, spots[i]), up, right)
-        sizes[i] = count(group)
-        p = without(p, group)
-        put(positions, i + 1, shape, p)

@@ -10,6 +10,8 @@ from tilefall.samegame import scoring
 from tilefall.samegame.kernel import Array, Position, of_color
 from tilefall.simd.vector import count
 
+_TILE = 25  # the cost of a leftover when clearing, which gives both goals a like scale
+
 
 class Objective(NamedTuple):
     """A line's value is the `points` of its groups, plus its ending. All are indexed by a count."""
@@ -23,12 +25,17 @@ def objective(board: Board, goal: str, penalty: str) -> Objective:
     sizes = np.arange(board.tiles_left + 1)
     nothing = np.zeros_like(sizes)
     if goal == "clear":
-        return Objective(nothing, -sizes, nothing)
-    points = np.array([scoring.points(board, size) if size > 1 else 0 for size in sizes])
+        return Objective(nothing, -_TILE * sizes, nothing)
+    points = np.array([scoring.points(board, size) if size > 1 else 0 for size in sizes.tolist()])
     leftover = -((sizes - 2) ** 2) * (sizes > 0)
     ending = leftover.copy() if penalty == "total" else nothing.copy()
     ending[0] = rules_of(board).bonus
     return Objective(points, ending, leftover if penalty == "colors" else nothing)
+
+
+def status(value: int, scored: bool) -> str:
+    """A line's value in words."""
+    return f"best score {value}" if scored else f"tiles left: {-value // _TILE}"
 
 
 @inlined

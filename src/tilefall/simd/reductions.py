@@ -23,25 +23,46 @@ def _as_sums(builder: Any, value: Any) -> Any:
     return builder.add(low, shuffle(builder, value, zero, range(16, 32))) if lanes == 32 else low
 
 
+def _merged(builder: Any, vectors: Any) -> Any:
+    """Lane i is the sum of the lanes of `vectors[i]`, for 16 vectors.
+
+    Merging them in pairs, as a transposition does, takes a third of the work of 16 separate sums.
+    """
+    rows = [_as_sums(builder, vector) for vector in vectors]
+    for k in 8, 4, 2, 1:
+        straight = [i + 16 * bool(i & k) for i in range(16)]
+        crossed = [i ^ k for i in straight]
+        rows = [
+            builder.add(shuffle(builder, a, b, straight), shuffle(builder, a, b, crossed))
+            for a, b in zip(rows[:k], rows[k:], strict=True)
+        ]
+    return rows[0]
+
+
 @intrinsic
 def totals(_: Any, vectors: Any) -> Any:
-    """Lane i is the sum of the lanes of `vectors[i]`, for a tuple of 16 vectors.
+    """Lane i is the sum of the lanes of `vectors[i]`, for a tuple of 16 vectors."""
+    return _SUMS(vectors), lambda c, b, _, args: _merged(b, cgutils.unpack_tuple(b, args[0]))
 
-    Merging the vectors in pairs, as a transposition does, takes a third of the work of summing
-    each on its own.
-    """
-    assert len(vectors) == 16
+
+@intrinsic
+def tallies(_: Any, vectors: Any) -> Any:
+    """Lane i is the number of set bits in `vectors[i]`, for a tuple of 16 vectors."""
+    like = vectors[0]
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        rows = [_as_sums(builder, row) for row in cgutils.unpack_tuple(builder, args[0])]
-        for k in 8, 4, 2, 1:
-            straight = [i + 16 * bool(i & k) for i in range(16)]
-            crossed = [i ^ k for i in straight]
-            rows = [
-                builder.add(shuffle(builder, a, b, straight), shuffle(builder, a, b, crossed))
-                for a, b in zip(rows[:k], rows[k:], strict=True)
-            ]
-        return rows[0]
+        rows = cgutils.unpack_tuple(builder, args[0])
+        if like.lanes > 16 or like.element.bitwidth > 16:
+            return _merged(builder, [call(builder, "ctpop", like.llvm, row) for row in rows])
+        # Counting by bytes is cheaper, and sixteen counts of at most 8 cannot overflow one.
+        octets = ir.VectorType(ir.IntType(8), 2 * like.lanes)
+        rows = [call(builder, "ctpop", octets, builder.bitcast(row, octets)) for row in rows]
+        sums = _merged(builder, [builder.bitcast(row, like.llvm) for row in rows])
+        low, high = (
+            builder.and_(sums, sums.type([255] * 16)),
+            builder.lshr(sums, sums.type([8] * 16)),
+        )
+        return builder.add(low, high)
 
     return _SUMS(vectors), build
 

@@ -11,12 +11,12 @@ from tilefall import formats
 from tilefall.board import Board, Move, rules_of
 from tilefall.errors import InputError
 from tilefall.game import Replay, replay
-from tilefall.render.story import count
 from tilefall.rulesets import RULE_SETS, rule_set
 from tilefall.samegame.rules import group
 from tilefall.solver import Solution, solve
 from tilefall.web import wire
 from tilefall.web.wire import Json, field
+from tilefall.words import plural
 
 SEARCH_SECONDS = 1.5  # for one search; advice takes at most two
 GENERATE_SECONDS = 20
@@ -117,9 +117,9 @@ def _samegame_advice(line: Replay, stop: threading.Event) -> Json:
     if scored and not best.cleared and not hopeless:
         fewest = _search(board, stop, "clear")
         best, hopeless = fewest if fewest.cleared else best, fewest.proven
-    outlook = f" This line leaves {count(best.tiles_left, 'tile')}."
+    outlook = f" This line leaves {plural(best.tiles_left, 'tile')}."
     if line.score is not None and best.score is not None:
-        outlook = f" This line ends with {count(line.score + best.score, 'point')}."
+        outlook = f" This line ends with {plural(line.score + best.score, 'point')}."
     # The page knows each group by its leftmost, lowest tile.
     plan = replay(board, best.moves or ())
     moves = tuple(min(group(*pair)) for pair in zip(plan.boards, plan.moves, strict=False))

@@ -7,9 +7,10 @@ from tilefall.board import Board, rules_of
 from tilefall.errors import InputError
 from tilefall.game import Replay, legal_moves, replay, steps
 from tilefall.render.palette import palette
-from tilefall.render.story import count, ending
+from tilefall.render.story import ending
 from tilefall.samegame.rules import groups
 from tilefall.samegame.scoring import points
+from tilefall.words import plural
 
 MAX_SIDE = 40
 MAX_MOVES = 1000
@@ -106,7 +107,7 @@ def _verdict(line: Replay) -> tuple[bool, str]:
         return False, f"No moves left. {text}"
     if rules_of(end).family == "mayan" and end.moves is not None:
         if end.exact and used != end.moves:
-            return False, f"{text} The puzzle asks for exactly {count(end.moves, 'move')}."
+            return False, f"{text} The puzzle asks for exactly {plural(end.moves, 'move')}."
         if used > end.moves:
             return False, f"{text} The target is {end.moves}."
     return True, text

@@ -10,9 +10,9 @@ from tilefall.contest.judges import cascade_pictures, mayan_answer, picture
 from tilefall.errors import IllegalMoveError
 from tilefall.formats import noip
 from tilefall.formats.noip import CONTEST_COLORS, HEIGHT, WIDTH
-from tilefall.formats.text import plural
 from tilefall.mayan import rules
 from tilefall.step import Step, board_after
+from tilefall.words import plural
 
 SMALL = 6  # tiles: two runs, which is enough to show most mistakes
 MOST_LINES = 40_000  # of play in a case, so that a slow but right program finishes

@@ -1,0 +1,206 @@
+"""Searching on the workers of a Dask cluster.
+
+A SameGame board is searched in *rounds*: short tasks, each of which takes the pool of best lines,
+repairs them for a while and hands its pool back. Nothing else lives on a worker, so a lost worker
+costs only its round. Any other search is one task.
+"""
+
+import contextlib
+import functools
+import logging
+import queue
+import random
+import threading
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+from tilefall.budget import Budget, Found, Progress
+from tilefall.errors import InputError, MissingExtraError, TilefallError
+
+try:
+    import distributed
+except ImportError:
+    raise MissingExtraError("solving on a cluster", "cluster") from None
+
+from tilefall.samegame import kernel, rules
+from tilefall.samegame.objective import status
+from tilefall.samegame.plan import Plan, Scale, merged, scale_for
+from tilefall.samegame.problem import Line, Problem
+from tilefall.samegame.search import MOVES_A_SECOND, OFTEN_EXACT
+from tilefall.task import Task
+
+PATIENCE = 5  # seconds to wait for a scheduler, or for its first worker
+_ROUNDS = 25  # for each worker thread and board, as far as a round can last 0.2 to 2 seconds
+_POLL = 0.1
+_LATE = 0.03  # seconds that a round takes to reach a worker and come back
+
+
+@contextlib.contextmanager
+def connect(address: str) -> Iterator[Any]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        reason = (
+            "no answer" if isinstance(error, OSError) else "not an address like tcp://host:8786"
+        )
+        raise InputError(f"cannot reach a Dask scheduler there: {reason}", address) from None
+    with client:
+        yield client
+
+
+def _begin(task: Task, budget: dict[str, Any], threads: int) -> tuple[Line, Scale, int]:
+    """On a worker: compile. Returns a first line, the sizes, and the value that ends the search."""
+    problem = Problem(task.board, task.goal, task.penalty)
+    moves = budget["time"] * threads * MOVES_A_SECOND
+    scale = scale_for(problem, moves, threads, budget["memory"])
+    return problem.first_line(budget["known"]), scale, problem.ceiling
+
+
+def _round(
+    task: Task, scale: Scale, lines: list[Line], seed: int, span: tuple[float, float], time: float
+) -> list[Line]:
+    """On a worker: the pool after the part `span` of a search of `time` seconds."""
+    problem = Problem(task.board, task.goal, task.penalty)
+    plan, began = Plan(problem, scale, seed, lines), perf_counter() - span[0]
+    deadline = threading.Timer(time - span[0], problem.stop.fill, [1])
+    deadline.start()
+    while (now := perf_counter() - began) < span[1] and plan.lines[0].value < problem.ceiling:
+        if line := problem.run(plan.next_job(now / time))[0]:
+            plan.learn(line)
+    deadline.cancel()
+    return plan.lines
+
+
+def _whole(task: Task, budget: dict[str, Any], name: str) -> Found:
+    """On a worker: a whole search. It ends early once the event `name` is set."""
+    stop, asked = threading.Event(), distributed.Event(name)
+    began = looked = 0.0
+
+    def report(progress: Progress) -> None:
+        nonlocal began, looked
+        began = began or perf_counter()
+        if progress.seconds > looked + 0.2:
+            looked = progress.seconds
+            if asked.is_set():
+                stop.set()
+
+    found = task.search(Budget(**budget, stop=stop, report=report))
+    return replace(found, seconds=perf_counter() - began if began else 0.0)
+
+
+class Cluster:
+    """A client's workers, shared between some boards."""
+
+    def __init__(self, client: Any, boards: int) -> None:
+        self._client, self._waiting, self._closed = client, boards, False
+        self._lock = threading.Lock()
+        self._compiled: set[str] = set()
+        self._need_a_worker()
+        self.at_once = min(boards, sum(self._workers.values()))
+
+    def _need_a_worker(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            raise TilefallError("the Dask scheduler has no workers") from None
+        self._workers: dict[str, int] = self._client.nthreads()
+        self._counted = perf_counter()
+
+    def close(self) -> None:
+        self._closed = True
+
+    def _threads(self) -> int:
+        """A board's share of the worker threads. Workers and boards come and go."""
+        if self._client.status != "running":
+            raise TilefallError("the connection to the Dask scheduler was lost")
+        if perf_counter() > self._counted + 1:
+            self._counted = perf_counter()
+            self._workers = self._client.nthreads()
+        return max(1, sum(self._workers.values()) // min(self._waiting, self.at_once))
+
+    def search(self, task: Task, budget: Budget) -> Found:
+        names = "time", "effort", "memory", "seed", "known", "elapsed"
+        plain = {name: getattr(budget, name) for name in names}
+        try:
+            if task.is_mayan or budget.effort or task.board.tiles_left <= OFTEN_EXACT:
+                return self._in_one_task(task, budget, plain)
+            kernel.shape_of(task.board)  # refuses what is too large
+            if not any(rules.groups(task.board)):
+                return Found((), True)
+            return self._in_rounds(task, budget, plain)
+        finally:
+            with self._lock:
+                self._waiting = max(1, self._waiting - 1)
+
+    def _submit(self, function: Any, *args: Any, **options: Any) -> Any:
+        return self._client.submit(function, *args, pure=False, **options)
+
+    def _await(self, futures: list[Any], budget: Budget) -> bool:
+        """Wait for all of `futures`; False on a stop. Dask runs a lost task again."""
+        while not (budget.stop.is_set() or self._closed):
+            self._threads()
+            with contextlib.suppress(TimeoutError):
+                distributed.wait(futures, _POLL)
+                return True
+            if not self._workers:
+                self._need_a_worker()
+        return False
+
+    def _in_one_task(self, task: Task, budget: Budget, plain: dict[str, Any]) -> Found:
+        threads = min([self._threads(), *self._workers.values()])
+        name = f"tilefall-stop-{uuid.uuid4().hex}"
+        future = self._submit(_whole, task, plain | {"threads": threads}, name)
+        if not self._await([future], budget):
+            distributed.Event(name, self._client).set()
+            try:
+                distributed.wait([future], 0.6)
+            except TimeoutError:
+                return Found(budget.known, False)
+        return _result(future)
+
+    def _in_rounds(self, task: Task, budget: Budget, plain: dict[str, Any]) -> Found:
+        assert budget.time is not None
+        # Every worker compiles before the clock starts.
+        shape = repr(kernel.shape_of(task.board))
+        places = [None] if shape in self._compiled or not self._workers else list(self._workers)
+        begin = functools.partial(self._submit, _begin, task, plain, self._threads())
+        begun = [begin(workers=place, allow_other_workers=bool(place)) for place in places]
+        if not self._await(begun, budget):
+            return Found(budget.known, False)
+        first, scale, ceiling = _result(begun[0])
+        self._compiled.add(shape)
+        lines, rng, running = [first], random.Random(budget.seed), set[Any]()
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        length = min(max(budget.time / _ROUNDS, 0.2), 2)
+        began = perf_counter() - budget.elapsed
+        while True:
+            now, best = perf_counter() - began, lines[0]
+            text = status(best.value, task.goal == "score")
+            budget.report(Progress(now, text, best.moves, min(now / budget.time, 1)))
+            while now < budget.time - _LATE and len(running) < self._threads():
+                span = now, now + length * rng.uniform(0.7, 1.3)
+                seed, time = rng.getrandbits(60), budget.time - _LATE
+                future = self._submit(_round, task, scale, lines, seed, span, time)
+                future.add_done_callback(finished.put)
+                running.add(future)
+            over = not running or now > 1.03 * budget.time or best.value >= ceiling
+            if over or budget.stop.is_set() or self._closed:
+                self._client.cancel(list(running))
+                return Found(best.moves, best.value >= ceiling)
+            with contextlib.suppress(queue.Empty):
+                future = finished.get(timeout=_POLL)
+                running.remove(future)
+                with contextlib.suppress(distributed.KilledWorker, CancelledError):
+                    lines = merged(lines, future.result())[: scale.pool]
+
+
+def _result(future: Any) -> Any:
+    try:
+        return future.result()
+    except (distributed.KilledWorker, CancelledError):
+        raise TilefallError("the cluster lost every worker that tried this board") from None

@@ -1,0 +1,11 @@
+"""Small helpers for text that people read."""
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
+def printable(text: str, keep: str = "") -> str:
+    """`text` with control characters spelled out: they drive terminals, and XML forbids them."""
+    keep += "\u200d"  # joins emoji
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,82 @@
+"""Train SameGame's evaluation networks from nothing, on random boards.
+
+    python training/train.py [classic] [general] [clear] [--rounds N] [--output FOLDER]
+
+Each round plays greedy games with the current network and fits it to what they scored.
+"""
+
+import argparse
+import os
+from collections import deque
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the matrices are too small to share out
+
+import numpy as np
+from fit import BATCH, fit, untrained
+from selfplay import Kind, Samples, play
+
+from tilefall.samegame.evaluation import WEIGHTS, quantized
+from tilefall.samegame.kernel import Array
+
+NETWORKS = ("classic", "general", "clear")
+TILES_A_ROUND = 200_000
+
+
+def kinds(name: str, rng: np.random.Generator) -> list[Kind]:
+    """The boards for one round, which get equal shares of its tiles."""
+
+    def some(sides: tuple[int, int], colors: tuple[int, int], rules: str) -> Kind:
+        width, height = rng.integers(*sides, 2, endpoint=True).tolist()
+        goal = "clear" if name == "clear" else "score"
+        return Kind(width, height, int(rng.integers(*colors, endpoint=True)), rules, goal)
+
+    if name == "classic":
+        usual = Kind(15, 15, 5, "samegame", "score")
+        return [usual] * 9 + [some((7, 16), (5, 6), "samegame")]
+    rules = ["samegame", "samegame", "tatham", "tatham-s1"]
+    few, many = ((2, 4), (5, 7)) if name == "general" else ((3, 5), (5, 7))
+    mix = [((7, 16), few)] * 8 + [((7, 16), many)] * 5 + [((12, 22), (3, 6))] * 4
+    mix += [((20, 32), (3, 6))] * 2 + [((8, 24), (7, 10))]
+    return [some(sides, colors, str(rng.choice(rules))) for sides, colors in mix]
+
+
+def train(name: str, rounds: int, seed: int) -> list[Array]:
+    rng = np.random.default_rng(seed)
+    layers = untrained(rng)
+    recent: deque[list[Samples]] = deque(maxlen=2 if name == "classic" else 4)
+    results = []
+    for done in range(rounds):
+        network, chosen = quantized(layers), kinds(name, rng)
+        share = TILES_A_ROUND // len(chosen)
+        played = [play(kind, share // (kind.width * kind.height), network, rng) for kind in chosen]
+        recent.append([samples for samples, _ in played])
+        results += [result for _, result in played]
+        parts = [part for parts in recent for part in parts]
+        samples = Samples(*map(np.concatenate, zip(*parts, strict=True)))
+        steps = 2 * len(samples.targets) // len(recent) // BATCH
+        layers = fit(layers, samples, steps, 0.003 * min(1, 2.02 - 2 * done / rounds), rng)
+        if (done + 1) % max(1, rounds // 10) == 0:
+            print(
+                f"{name}: round {done + 1}, greedy games average {np.mean(results):.0f}", flush=True
+            )
+            results = []
+    return layers
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("names", nargs="*", default=NETWORKS, help=", ".join(NETWORKS))
+    parser.add_argument("--rounds", type=int, default=400)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
+    args = parser.parse_args()
+    if unknown := set(args.names) - set(NETWORKS):
+        parser.error(f"no such network: {', '.join(sorted(unknown))}")
+    args.output.mkdir(parents=True, exist_ok=True)
+    for name in args.names:
+        np.savez(args.output / f"{name}.npz", *train(name, args.rounds, args.seed))
+
+
+if __name__ == "__main__":
+    main()
