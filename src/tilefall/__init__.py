@@ -8,6 +8,7 @@ from tilefall.budget import Progress
 from tilefall.errors import IllegalMoveError, InputError, TilefallError
 from tilefall.formats import load, load_all, parse, parse_all
 from tilefall.game import Replay, legal_moves, play, replay, steps
+from tilefall.generator import Puzzle, generate
 from tilefall.solver import Solution, solve, solve_all
 from tilefall.step import Step
 
@@ -18,10 +19,12 @@ __all__ = [
     "IllegalMoveError",
     "InputError",
     "Progress",
+    "Puzzle",
     "Replay",
     "Solution",
     "Step",
     "TilefallError",
+    "generate",
     "legal_moves",
     "load",
     "load_all",

@@ -37,6 +37,8 @@ class Board:
         rule_set(self.rules)
         if not self.columns or self.height < 1:
             raise InputError("a board needs at least one column and one row")
+        if not all(isinstance(color, str) and color for color in set().union(*self.columns)):
+            raise InputError("a Board's colors are names such as 'a'; for a grid, see parse")
         if (tallest := max(map(len, self.columns))) > self.height:
             raise InputError(f"a column holds {tallest} tiles but the board is {self.height} high")
 

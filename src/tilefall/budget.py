@@ -40,5 +40,5 @@ class Budget:
 
     def share(self, seconds: float, positions: int) -> float:
         """The share of the budget that so many seconds and positions amount to."""
-        of_time = 0 if self.time is None else seconds / self.time
+        of_time = 0 if self.time is None else seconds / max(self.time, 1e-9)
         return max(of_time, 0 if self.effort is None else positions / (self.effort * 1e6))

@@ -20,7 +20,7 @@ from tilefall.task import Task, check_question, task_for
 
 SAMEGAME_SECONDS, MAYAN_SECONDS = 3.0, 10.0
 MAX_THREADS = 1024
-_OVERHEAD = 320 << 20  # bytes of the memory cap that Python, Numba and its compiler may take
+_OVERHEAD = 450 << 20  # bytes of the memory cap that Python, Numba and its compiler may take
 _LEAST_MEMORY = 200_000_000
 
 

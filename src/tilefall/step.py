@@ -1,8 +1,8 @@
 """The steps of a move as data, and the gravity that both families share."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, cast
+from dataclasses import dataclass
+from typing import Literal
 
 from tilefall.board import Board, Cell
 
@@ -59,4 +59,6 @@ def fall(step: Step) -> Step:
 
 def board_after(board: Board, steps: Sequence[Step]) -> Board:
     """`board` once all the `steps` of a move are done, when no hole is left."""
-    return replace(board, columns=cast(tuple[tuple[str, ...], ...], steps[-1].after))
+    after = object.__new__(Board)  # checking every tile again would cost more than the move
+    vars(after).update(vars(board), columns=steps[-1].after)
+    return after

@@ -1,0 +1,89 @@
+"""Solving on a real Dask cluster on loopback."""
+
+import json
+import os
+import socket
+import threading
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+import tilefall
+from tilefall import InputError, replay, solve, solve_all
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+def boards(count):
+    return [p.board for p in tilefall.generate("samegame", random=True, count=count, seed=3)]
+
+
+def rounds_done(dask_worker):
+    return sum(e[1] == "executing" and e[0].startswith("round") for e in dask_worker.state.log)
+
+
+def test_one_board_uses_every_worker(client):
+    before = client.run(rounds_done)
+    answer = solve(*boards(1), client=client, time=1.5)
+    assert answer.score > 2000
+    assert [done > before[worker] for worker, done in client.run(rounds_done).items()] == [True] * 2
+
+
+def test_a_mixed_batch_comes_back_in_order(client, cli):
+    text = "\n\n".join([*map(str, boards(3)), "rules: mayan\naa.a.", "rules: tatham\naaab\nbbbb"])
+    address = client.scheduler.address
+    done = cli("solve", "-", "--json", "--time", 0.4, "--scheduler", address, stdin=text)
+    *large, mayan, small = map(json.loads, done.stdout.splitlines())
+    assert done.returncode == 0
+    assert [a["score"] for a in large] == [
+        replay(board, a["moves"]).score for board, a in zip(boards(3), large, strict=True)
+    ]
+    assert (mayan["moves"], small["score"], small["proven"]) == ([[3, 0, "left"]], 10, True)
+
+
+def test_effort_gives_the_same_answer_as_on_threads(client):
+    here, there = (solve_all(boards(2), effort=1, client=c) for c in (None, client))
+    assert [answer.moves for answer in here] == [answer.moves for answer in there]
+
+
+def test_a_worker_refusing_a_board_is_an_input_error(client):
+    with pytest.raises(InputError, match="Mayan"):
+        solve(tilefall.parse("aab" * 5, rules="mayan"), client=client)
+
+
+def test_stop_ends_a_search_on_a_worker(client):
+    solve(*boards(1), client=client, time=0.1)
+    stop = threading.Event()
+    threading.Timer(1, stop.set).start()
+    assert solve(*boards(1), client=client, effort=10**6, stop=stop).score > 0
+
+
+def test_a_killed_worker_costs_only_its_round(client):
+    (board,) = boards(1)
+    victim, seen = psutil.Process(next(iter(client.run(os.getpid).values()))), []
+
+    def kill_once(progress):
+        if progress.seconds > 0.5 and not seen:
+            victim.kill()
+            seen.append(replay(board, progress.moves).score)
+
+    answer = solve(board, client=client, time=3, progress=kill_once)
+    assert not victim.is_running() and answer.score >= seen[0] and answer.seconds > 2.5
+
+
+def test_an_unreachable_scheduler(cli):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        done = cli("solve", "-", "--scheduler", address, stdin="aa")
+    assert done.returncode == 2
+    assert (
+        done.stderr
+        == f"tilefall: error: {address}: cannot reach a Dask scheduler there: no answer\n"
+    )
