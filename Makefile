@@ -1,17 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test lint
+.PHONY: demo test lint train gif
 
-test: .venv/ready
+demo: .venv/installed
+	$(BIN)/tilefall judge uva339 examples/uva339.in
+	$(BIN)/tilefall judge mayan examples/mayan.in
+	$(BIN)/tilefall solve examples/mayan.txt examples/samegame.txt
+
+test: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
-lint: .venv/ready
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-.venv/ready: pyproject.toml
+train: .venv/installed
+	$(BIN)/python training/train.py
+
+gif: .venv/installed
+	$(BIN)/tilefall show docs/demo.txt docs/demo.moves --output docs/demo.gif
+
+.venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
 	$(BIN)/pip install -q -e ".[dev]"
 	touch $@

@@ -70,7 +70,7 @@ def measure_threads() -> None:
     for board in boards(3, (15, 15), 5):
         for threads in work:
             problem = Problem(board, "score", "none")
-            plan = Plan(problem, Scale(80, 1), 0, [problem.first_line()])
+            plan = Plan(problem, Scale(80, 240, 8), 0, [problem.first_line()])
             with Search(problem, plan, Budget(time=2, threads=threads)) as search:
                 search.improve(until=1)
             work[threads] += search.tried
@@ -85,7 +85,7 @@ def measure_exact() -> None:
             seconds = [solution.seconds for solution in found]
             print(
                 f"{size[0]}x{size[1]}, {colors} colors: {sum(s.proven for s in found)} of {count} "
-                f"proven in 3 s; median {statistics.median(seconds):.3f} s, worst {max(seconds):.3f}"
+                f"proven; median {statistics.median(seconds):.3f} s, worst {max(seconds):.3f} s"
             )
 
 

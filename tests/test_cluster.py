@@ -25,7 +25,7 @@ def boards(count):
 
 
 def rounds_done(dask_worker):
-    return sum(e[1] == "executing" and e[0].startswith("round") for e in dask_worker.state.log)
+    return sum(e[1] == "executing" and e[0].startswith("_round") for e in dask_worker.state.log)
 
 
 def test_one_board_uses_every_worker(client):

@@ -118,8 +118,18 @@ def test_stop_and_progress():
 
 @pytest.mark.parametrize(
     "options",
-    [{"time": 0}, {"time": float("nan")}, {"threads": 0}, {"effort": -1}, {"memory": 1000}]
-    + [{"goal": "win"}, {"penalty": "some"}, {"moves": 3}, {"exact": True}, {"seed": "x"}],
+    [
+        {"time": 0},
+        {"time": float("nan")},
+        {"threads": 0},
+        {"effort": -1},
+        {"memory": 1000},
+        {"goal": "win"},
+        {"penalty": "some"},
+        {"moves": 3},
+        {"exact": True},
+        {"seed": "x"},
+    ],
     ids=str,
 )
 def test_bad_options(options):

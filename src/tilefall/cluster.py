@@ -144,8 +144,7 @@ class Cluster:
         """Wait for all of `futures`; False on a stop. Dask runs a lost task again."""
         while not (budget.stop.is_set() or self._closed):
             self._threads()
-            with contextlib.suppress(TimeoutError):
-                distributed.wait(futures, _POLL)
+            if all(_done(future, _POLL) for future in futures):
                 return True
             if not self._workers:
                 self._need_a_worker()
@@ -157,9 +156,7 @@ class Cluster:
         future = self._submit(_whole, task, plain | {"threads": threads}, name)
         if not self._await([future], budget):
             distributed.Event(name, self._client).set()
-            try:
-                distributed.wait([future], 0.6)
-            except TimeoutError:
+            if not _done(future, 0.5):
                 return Found(budget.known, False)
         return _result(future)
 
@@ -195,8 +192,17 @@ class Cluster:
             with contextlib.suppress(queue.Empty):
                 future = finished.get(timeout=_POLL)
                 running.remove(future)
-                with contextlib.suppress(distributed.KilledWorker, CancelledError):
-                    lines = merged(lines, future.result())[: scale.pool]
+                with contextlib.suppress(distributed.KilledWorker, CancelledError, TimeoutError):
+                    lines = merged(lines, future.result(1))[: scale.pool]
+
+
+def _done(future: Any, seconds: float) -> bool:
+    try:
+        with contextlib.suppress(CancelledError):
+            future.exception(seconds)
+    except TimeoutError:
+        return False
+    return True
 
 
 def _result(future: Any) -> Any:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
-from tilefall.board import Board, Move
+from tilefall.board import Board, Move, rules_of
 from tilefall.budget import Budget, Found, Progress
 from tilefall.checkpoint import Checkpoint, Entry
 from tilefall.errors import InputError
@@ -42,8 +42,9 @@ class Solution:
 
 def solution(board: Board, found: Found, penalty: str, seconds: float) -> Solution:
     line = replay(board, found.moves or (), penalty=penalty)
-    end = line.board
-    return Solution(found.moves, line.score, end.cleared, end.tiles_left, found.proven, seconds)
+    end, unsolved = line.board, found.moves is None and rules_of(board).family == "mayan"
+    moves = None if unsolved else line.moves
+    return Solution(moves, line.score, end.cleared, end.tiles_left, found.proven, seconds)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,6 +184,8 @@ def _resume(
             progress(state)
 
     found = search(task, replace(budget, report=report, known=old.found.moves, elapsed=elapsed))
+    if found.moves is None and not task.is_mayan:  # stopped before it began
+        return old
     seconds = elapsed + (perf_counter() - began if began else found.seconds or 0.0)
     effort = old.effort if budget.stop.is_set() else budget.effort or old.effort
     kept[index] = Entry(found, seconds, effort)

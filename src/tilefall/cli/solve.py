@@ -183,7 +183,7 @@ def _next(
         raise result.error
     if result is None:
         say("interrupted before the search had an answer")
-        return solution(task.board, Found(None if task.is_mayan else (), False), task.penalty, 0)
+        return solution(task.board, Found(None, False), task.penalty, 0)
     return result
 
 

@@ -37,6 +37,7 @@ from tilefall.mayan.kernel import (
     is_small,
 )
 from tilefall.simd.access import lane, zeros
+from tilefall.simd.memory import aligned
 from tilefall.simd.vector import (
     Vector,
     from_next,
@@ -79,12 +80,6 @@ def tables(width: int, small: bool) -> tuple[np.ndarray, np.ndarray]:
     costs[:] = CEILING
     _fill(costs, wastes, _prices(width), width, bits)
     return costs, wastes
-
-
-def aligned(size: int, dtype: type) -> np.ndarray:
-    """Zeros that start on a cache line."""
-    memory: np.ndarray = np.zeros(size + 64, dtype)
-    return memory[-memory.ctypes.data % 64 // memory.itemsize :][:size]
 
 
 @entry

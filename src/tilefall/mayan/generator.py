@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from functools import reduce
+from itertools import accumulate, pairwise
 from random import Random
 from typing import cast
 
 from tilefall.board import Board, Move, rules_of
 from tilefall.budget import Budget
 from tilefall.errors import InputError
-from tilefall.game import replay
 from tilefall.mayan import kernel, rules
 from tilefall.mayan.search import first_solution, search
 
@@ -137,7 +137,7 @@ def _lifted(
 def _has_cascade(board: Board, line: Line) -> bool:
     return any(
         sum(step.kind == "remove" for step in rules.steps(before, move)) > 1
-        for before, move in zip(replay(board, line).boards, line, strict=False)
+        for before, move in zip(accumulate(line, rules.play, initial=board), line, strict=False)
     )
 
 
@@ -150,7 +150,7 @@ def is_unique(board: Board, line: Line, rest: Callable[[], Budget]) -> bool:
     orders = _reorderings(board, line)
     starts = {order[:k] for order in orders for k in range(len(line) + 1)}
     for start in sorted(starts - orders, key=len):
-        position, left = replay(board, start).board, len(line) - len(start) - 1
+        position, left = reduce(rules.play, start, board), len(line) - len(start) - 1
         for move in _distinct_moves(position):
             if (*start, move) not in starts:
                 found = search(rules.play(position, move), left, True, rest())
@@ -164,7 +164,7 @@ def _reorderings(board: Board, line: Line) -> set[Line]:
     found, frontier = {line}, [line]
     while frontier:
         order = frontier.pop()
-        boards = replay(board, order).boards
+        boards = list(accumulate(order, rules.play, initial=board))
         for k, (first, second) in enumerate(pairwise(order)):
             other = (*order[:k], second, first, *order[k + 2 :])
             if other not in found and second in _distinct_moves(boards[k]):

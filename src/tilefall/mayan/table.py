@@ -12,7 +12,7 @@ position, so nobody sees half of one. A thread that finds it BUSY does without t
 import numpy as np
 
 from tilefall.jit import inlined
-from tilefall.mayan.bound import aligned
+from tilefall.simd.memory import aligned
 from tilefall.mayan.kernel import LANES, is_small
 from tilefall.simd.access import exchange, prefetch, release
 from tilefall.simd.vector import (
@@ -36,7 +36,7 @@ def new_table(size: int, small: bool) -> np.ndarray:
     """An empty table of at most `size` bytes, or of one entry."""
     words = _SMALL_ENTRY if small else _LARGE_ENTRY
     entries = min(max(size // (8 * words), 1), 1 << 30)
-    return aligned(entries * words, np.int64).reshape(entries, words)
+    return aligned((entries, words), np.int64)
 
 
 @inlined

@@ -22,6 +22,7 @@ from tilefall.mayan import bound, kernel
 from tilefall.mayan.kernel import LANES, position_at
 from tilefall.mayan.table import TASK, is_repeat, locate
 from tilefall.simd.access import fetch_add, lane, zeros
+from tilefall.simd.memory import aligned
 from tilefall.simd.vector import Vector, from_next, lowest_bit, nonzero_lanes, splat, store
 
 MAX_MOVES = 100
@@ -51,14 +52,12 @@ class Walker:
     """One thread's arrays."""
 
     def __init__(self, lanes: type) -> None:
-        self.state = bound.aligned(_STATE.itemsize, np.uint8).view(
-            _STATE
-        )  # apart from other threads
+        self.state = aligned(1, _STATE)  # apart from other threads
         self.frames = np.zeros(MAX_MOVES + 2, _FRAME)
         self.children = np.zeros(_MAX_CHOICES * MAX_MOVES, _CHILD)
         # For each child its position and the cells its move touched; for each frame, covered moves.
-        self.vectors = bound.aligned(2 * LANES * len(self.children), lanes)
-        covers = bound.aligned(LANES * len(self.frames), lanes)
+        self.vectors = aligned(2 * LANES * len(self.children), lanes)
+        covers = aligned(LANES * len(self.frames), lanes)
         scratch = np.zeros(1, _SCRATCH)
         self.arrays = self.state, scratch, self.frames, self.children, self.vectors, covers
         self.children["slot"][0] = _NO_SLOT

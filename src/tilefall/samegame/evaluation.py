@@ -12,9 +12,10 @@ import numpy as np
 
 from tilefall.jit import inlined
 from tilefall.samegame.features import FEATURES, describe
-from tilefall.samegame.kernel import Array, Position, aligned, of_color
+from tilefall.samegame.kernel import Array, Position, of_color
 from tilefall.samegame.objective import Objective
 from tilefall.simd.reductions import pair_products, rectified
+from tilefall.simd.memory import aligned
 from tilefall.simd.vector import Vector, load, nonzero_lanes, peek, signed_shift, splat, store
 
 LAYERS = (FEATURES, 32, 16, 8)
@@ -35,8 +36,9 @@ def quantized(layers: list[Array]) -> Network:
     for depth, (weights, biases) in enumerate(zip(layers[::2], layers[1::2], strict=True)):
         bits = _LATER if depth else _FIRST
         fixed = np.rint(weights * 2**bits).clip(-32767, 32767).astype(np.int16)
-        pairs = fixed.reshape(-1, 2, len(biases)).transpose(0, 2, 1)
-        network.append(aligned(pairs.ravel()))
+        pairs = aligned(fixed.size, np.int16)
+        pairs[:] = fixed.reshape(-1, 2, len(biases)).transpose(0, 2, 1).ravel()
+        network.append(pairs)
         network.append(np.rint(biases * 2 ** (bits + _ONE if depth else _ONE)).astype(np.int32))
     return tuple(network)
 

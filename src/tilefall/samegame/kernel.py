@@ -6,7 +6,6 @@ vector type and says how many planes are in use: with three, the fourth is a con
 the compiler drops. A *spot* is a cell packed as x * 32 + y.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from tilefall.board import Board, Cell, cells
 from tilefall.errors import InputError
 from tilefall.jit import inlined
+from tilefall.simd.memory import aligned
 from tilefall.simd.vector import (
     Vector,
     equal,
@@ -54,22 +54,8 @@ def shape_of(board: Board) -> Shape:
     return shape_for(board.width, board.height, len(board.colors))
 
 
-def _aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Array:
-    """Zeros that start on a cache line, so that no vector straddles two."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + 64, np.uint8)
-    start = -memory.ctypes.data % 64
-    return memory[start : start + size].view(dtype).reshape(shape)
-
-
-def aligned(array: Array) -> Array:
-    copy = _aligned_zeros(array.shape, array.dtype)
-    copy[...] = array
-    return copy
-
-
 def new_positions(count: int, shape: Shape) -> Array:
-    return _aligned_zeros((count, len(shape), len(shape[0])), type(shape[0][0]))
+    return aligned((count, len(shape), len(shape[0])), type(shape[0][0]))
 
 
 def pack(board: Board, shape: Shape, colors: tuple[str, ...]) -> Array:

@@ -2,7 +2,8 @@
 
 Moves in distant columns hardly affect each other. So a good line can be *repaired*: leave out the
 moves in a few columns and those that depend on them, play the rest first, and let a beam finish
-the game. The luck that the line had elsewhere on the board is kept, and luck adds up.
+the game. The luck that the line had elsewhere on the board is kept, and so luck adds up. Two lines
+can be *crossed* in the same way, by playing one's moves in some columns and the other's in the rest.
 """
 
 import random
@@ -12,21 +13,26 @@ from tilefall.samegame.beam import NO_LINE, Style
 from tilefall.samegame.problem import Job, Line, Problem, Spots
 
 _OPENING = 0.1  # the share of the budget spent on games from the start
-_SETTLED = 0.6  # by then the pool has shrunk to one line
+_SETTLED = 0.9  # by then only the best line is worked on
+_CROSSING = 0.4  # the share of later jobs that cross two lines
+X = dict(l1=16, l2=7, jit=0.2, wide=3.0, W=0.27, K=0.07, donors=1, mid=0.3, noise=320)
 
 
 class Scale(NamedTuple):
     """The sizes of a search."""
 
-    width: int  # of a beam
-    pool: int  # the lines repaired at first
+    width: int  # of a typical beam
+    widest: int
+    pool: int
 
 
 def scale_for(problem: Problem, moves: float, threads: int, memory: int) -> Scale:
     """The sizes for a search that will try about so many `moves`, with `memory` for each beam."""
-    beams = moves / (problem.tiles**2 / 18)  # of width 1, from the start
-    width = min(0.6 * beams**0.5, beams / threads / 8, 2000, problem.widest(memory))
-    return Scale(max(1, int(width)), max(1, int(beams**0.5 / 100)))
+    beams = moves / (problem.tiles**2 / 18)  # how many of width 1 that would buy
+    widest = max(1, int(min(beams / threads / 8, 3000, problem.widest(memory))))
+    return Scale(
+        min(int(X["W"] * beams**0.5) + 1, widest), widest, int(min(X["K"] * beams**0.5, 200)) + 1
+    )
 
 
 def merged(lines: list[Line], others: list[Line]) -> list[Line]:
@@ -36,7 +42,7 @@ def merged(lines: list[Line], others: list[Line]) -> list[Line]:
 
 
 class Plan:
-    """A pool of lines. A line's repairs are its family, of which only the best is kept."""
+    """A pool of lines. What is made from a line is its *family*, of which only the best is kept."""
 
     def __init__(self, problem: Problem, scale: Scale, seed: int, lines: list[Line]) -> None:
         self.problem, self.scale, self.lines = problem, scale, lines
@@ -47,28 +53,59 @@ class Plan:
 
     def next_job(self, spent: float) -> Job:
         """What to try when the share `spent` of the budget is gone."""
-        rng, problem = self.random, self.problem
+        rng, problem, scale = self.random, self.problem, self.scale
+        style = Style(
+            hold=problem.hold if rng.random() < 0.9 else problem.tiles,
+            noise=X["noise"],
+            salt=rng.getrandbits(60),
+            lean1=rng.randint(0, X["l1"]),
+            lean2=rng.randint(0, X["l2"]),
+            margin=-100,
+        )
+        width = min(round(scale.width * X["wide"] ** rng.uniform(-1, 1)) or 1, scale.widest)
         favor = tuple(rng.randint(92, 108) for _ in problem.even_favor)
-        hold = problem.hold if rng.random() < 0.9 else problem.tiles
-        style = Style(hold, 320, rng.getrandbits(60), rng.randint(0, 8), rng.randint(0, 4), -100)
         if spent < _OPENING:
-            to_beat = self.lines[-1].value if len(self.lines) >= self.scale.pool else NO_LINE
-            return Job((), self.scale.width, favor, style, to_beat, family=style.salt)
-        alive = self.scale.pool ** ((_SETTLED - spent) / (_SETTLED - _OPENING))
+            to_beat = self.lines[-1].value if len(self.lines) >= scale.pool else NO_LINE
+            return Job((), width, favor, style, to_beat, family=style.salt)
+        alive = scale.pool ** ((_SETTLED - spent) / (_SETTLED - _OPENING))
         line = rng.choice(self.lines[: max(1, round(alive))])
-        if rng.random() < 0.7:
-            favor = line.favor
-        return Job(self._ruin(line), self.scale.width, favor, style, line.value, family=line.family)
+        others = [
+            other
+            for other in self.lines[: 999 if X["donors"] else round(alive) + 1]
+            if other is not line
+        ]
+        if others and rng.random() < _CROSSING:
+            opening = self._cross(line, rng.choice(others))
+        else:
+            opening = self._repair(line)
+        favor = line.favor if rng.random() < 0.7 else favor
+        return Job(opening, width, favor, style, line.value, X["jit"] * rng.random(), line.family)
 
-    def _ruin(self, line: Line) -> Spots:
-        """The moves of `line` to keep."""
-        rng, problem = self.random, self.problem
-        # All that follows the largest group depends on it, if it spans the board.
-        largest = max(line.sizes)
-        end = line.sizes.index(largest)
-        if rng.random() < (0.05 if problem.scored and largest > 2 * problem.width else 0.7):
-            end = rng.randrange(len(line.spots))
-        end = max(0, end - int(6 * rng.random() ** 2))
-        columns = rng.randint(1, 5)
-        window = ((1 << columns) - 1 << rng.randrange(problem.width + columns - 1)) >> columns - 1
-        return problem.opening(line.spots[:end], int(0.7 * end * rng.random()), window)
+    def _start_of(self, line: Line) -> Spots:
+        """The moves before the largest group. If that spans the board, all the rest depend on it."""
+        rng, largest = self.random, max(line.sizes)
+        spans = self.problem.scored and largest > 2 * self.problem.width
+        if rng.random() < (0.04 if spans else 0.7):
+            return line.spots[: rng.randrange(len(line.spots))]
+        return line.spots[: max(0, line.sizes.index(largest) - int(6 * rng.random() ** 2))]
+
+    def _columns(self, count: int) -> int:
+        """The bits of `count` columns side by side, of which all but one may be off the board."""
+        shift = self.random.randrange(self.problem.width + count - 1)
+        return ((1 << count) - 1 << shift) >> count - 1
+
+    def _repair(self, line: Line) -> Spots:
+        spots = self._start_of(line)
+        intact = int(len(spots) * self.random.random())
+        return self.problem.opening(spots, intact, self._columns(self.random.randint(1, 6)))
+
+    def _cross(self, line: Line, other: Line) -> Spots:
+        problem, rng = self.problem, self.random
+        window = (1 << round(problem.width * rng.uniform(0.15, 0.85))) - 1
+        if rng.random() < X["mid"]:
+            window = self._columns(rng.randint(4, 9))
+        elif rng.random() < 0.5:
+            window = ~window
+        position = problem.start.copy()
+        own = problem.opening(self._start_of(line), 0, window, position)
+        return own + problem.opening(self._start_of(other), 0, ~window, position)

@@ -15,7 +15,7 @@ from tilefall.samegame.problem import Line, Problem
 
 MOVES_A_SECOND = 6e6  # roughly, for one thread; it only sets the sizes of a timed search
 ALWAYS_EXACT = 30  # tiles; such a board is searched to the end whatever the budget
-OFTEN_EXACT = 100  # tiles; such a board's budget goes mostly to exact search
+OFTEN_EXACT = 81  # tiles; such a board's budget goes mostly to exact search
 
 _AHEAD = 8  # under an effort, job k is planned from the results up to k - 8, on any threads
 _JOB_COST = 2000  # what planning a job counts for, in moves
