@@ -13,6 +13,7 @@ from tilefall.samegame.beam import NO_LINE, Style
 from tilefall.samegame.problem import Job, Line, Problem, Spots
 
 _OPENING = 0.1  # the share of the budget spent on games from the start
+_EARLY = 0.3  # the share of its jobs that work on the best line, in case the user stops early
 _SETTLED = 0.9  # by then only the best line is worked on
 _CROSSING = 0.4  # the share of later jobs that cross two lines
 X = dict(l1=16, l2=7, jit=0.2, wide=3.0, W=0.27, K=0.07, donors=1, mid=0.3, noise=320)
@@ -64,11 +65,13 @@ class Plan:
         )
         width = min(round(scale.width * X["wide"] ** rng.uniform(-1, 1)) or 1, scale.widest)
         favor = tuple(rng.randint(92, 108) for _ in problem.even_favor)
-        if spent < _OPENING:
-            to_beat = self.lines[-1].value if len(self.lines) >= scale.pool else NO_LINE
-            return Job((), width, favor, style, to_beat, family=style.salt)
-        alive = scale.pool ** ((_SETTLED - spent) / (_SETTLED - _OPENING))
-        line = rng.choice(self.lines[: max(1, round(alive))])
+        alive = max(1, round(scale.pool ** min(1, (_SETTLED - spent) / (_SETTLED - _OPENING))))
+        if spent < _OPENING or 2 * len(self.lines) < alive:  # a resumed search has but one line
+            if rng.random() > _EARLY:
+                to_beat = self.lines[-1].value if len(self.lines) >= scale.pool else NO_LINE
+                return Job((), width, favor, style, to_beat, family=style.salt)
+            alive = 1
+        line = rng.choice(self.lines[:alive])
         others = [
             other
             for other in self.lines[: 999 if X["donors"] else round(alive) + 1]
