@@ -21,6 +21,7 @@ from tilefall.simd.vector import count, nonzero_lanes
 
 MAX_NODES = 1 << 22  # a candidate has 22 bits for its parent and 10 for its spot
 NO_LINE = -(1 << 30)
+_DOUBT = 6 * UNIT  # a move expected to clear a full bucket's bar by less is not worth making
 _LOW = (1 << 32) - 1
 
 
@@ -32,7 +33,6 @@ class Style(NamedTuple):
     salt: int = 0  # which noise
     lean1: int = 0  # UNITs added for each point that the first color could score
     lean2: int = 0  # and the second
-    margin: int = 0
 
 
 class Workspace(NamedTuple):
@@ -154,7 +154,7 @@ def run_beam(
                 # it did to the others. That turns most moves away before they are made.
                 move = digest((group, p[0] & group, p[1] & group, p[2] & group, p[3] & group))
                 move += tiles * 0x12345678_9ABCDEF1
-                if full and worth + _recall(gains, move, -NO_LINE) + style.margin < bar:
+                if full and worth + _recall(gains, move, -NO_LINE) < bar + _DOUBT:
                     continue
 
                 child = kernel.without(p, group)

@@ -3,20 +3,20 @@
 Moves in distant columns hardly affect each other. So a good line can be *repaired*: leave out the
 moves in a few columns and those that depend on them, play the rest first, and let a beam finish
 the game. The luck that the line had elsewhere on the board is kept, and so luck adds up. Two lines
-can be *crossed* in the same way, by playing one's moves in some columns and the other's in the rest.
+can be *crossed* likewise, by playing one's moves in some columns and the other's in the rest.
 """
 
 import random
 from typing import NamedTuple
 
 from tilefall.samegame.beam import NO_LINE, Style
+from tilefall.samegame.evaluation import UNIT
 from tilefall.samegame.problem import Job, Line, Problem, Spots
 
 _OPENING = 0.1  # the share of the budget spent on games from the start
 _EARLY = 0.3  # the share of its jobs that work on the best line, in case the user stops early
 _SETTLED = 0.9  # by then only the best line is worked on
-_CROSSING = 0.4  # the share of later jobs that cross two lines
-X = dict(l1=16, l2=7, jit=0.2, wide=3.0, W=0.27, K=0.07, donors=1, mid=0.3, noise=320)
+_CROSSING = 0.55  # the share of later jobs that cross two lines
 
 
 class Scale(NamedTuple):
@@ -31,9 +31,8 @@ def scale_for(problem: Problem, moves: float, threads: int, memory: int) -> Scal
     """The sizes for a search that will try about so many `moves`, with `memory` for each beam."""
     beams = moves / (problem.tiles**2 / 18)  # how many of width 1 that would buy
     widest = max(1, int(min(beams / threads / 8, 3000, problem.widest(memory))))
-    return Scale(
-        min(int(X["W"] * beams**0.5) + 1, widest), widest, int(min(X["K"] * beams**0.5, 200)) + 1
-    )
+    width, pool = int(0.2 * beams**0.5) + 1, int(0.14 * beams**0.5) + 1
+    return Scale(min(width, widest), widest, min(pool, 200))
 
 
 def merged(lines: list[Line], others: list[Line]) -> list[Line]:
@@ -57,13 +56,12 @@ class Plan:
         rng, problem, scale = self.random, self.problem, self.scale
         style = Style(
             hold=problem.hold if rng.random() < 0.9 else problem.tiles,
-            noise=X["noise"],
+            noise=20 * UNIT,
             salt=rng.getrandbits(60),
-            lean1=rng.randint(0, X["l1"]),
-            lean2=rng.randint(0, X["l2"]),
-            margin=-100,
+            lean1=rng.randint(0, 24),
+            lean2=rng.randint(0, 10),
         )
-        width = min(round(scale.width * X["wide"] ** rng.uniform(-1, 1)) or 1, scale.widest)
+        width = min(round(scale.width * 3 ** rng.uniform(-1, 1)) or 1, scale.widest)
         favor = tuple(rng.randint(92, 108) for _ in problem.even_favor)
         alive = max(1, round(scale.pool ** min(1, (_SETTLED - spent) / (_SETTLED - _OPENING))))
         if spent < _OPENING or 2 * len(self.lines) < alive:  # a resumed search has but one line
@@ -72,20 +70,16 @@ class Plan:
                 return Job((), width, favor, style, to_beat, family=style.salt)
             alive = 1
         line = rng.choice(self.lines[:alive])
-        others = [
-            other
-            for other in self.lines[: 999 if X["donors"] else round(alive) + 1]
-            if other is not line
-        ]
+        others = [other for other in self.lines if other is not line]
         if others and rng.random() < _CROSSING:
             opening = self._cross(line, rng.choice(others))
         else:
             opening = self._repair(line)
         favor = line.favor if rng.random() < 0.7 else favor
-        return Job(opening, width, favor, style, line.value, X["jit"] * rng.random(), line.family)
+        return Job(opening, width, favor, style, line.value, 0.2 * rng.random(), line.family)
 
     def _start_of(self, line: Line) -> Spots:
-        """The moves before the largest group. If that spans the board, all the rest depend on it."""
+        """Usually the moves before the largest group, on which all later ones depend."""
         rng, largest = self.random, max(line.sizes)
         spans = self.problem.scored and largest > 2 * self.problem.width
         if rng.random() < (0.04 if spans else 0.7):
@@ -105,7 +99,7 @@ class Plan:
     def _cross(self, line: Line, other: Line) -> Spots:
         problem, rng = self.problem, self.random
         window = (1 << round(problem.width * rng.uniform(0.15, 0.85))) - 1
-        if rng.random() < X["mid"]:
+        if rng.random() < 0.3:
             window = self._columns(rng.randint(4, 9))
         elif rng.random() < 0.5:
             window = ~window
