@@ -12,9 +12,9 @@ position, so nobody sees half of one. A thread that finds it BUSY does without t
 import numpy as np
 
 from tilefall.jit import inlined
-from tilefall.simd.memory import aligned
 from tilefall.mayan.kernel import LANES, is_small
 from tilefall.simd.access import exchange, prefetch, release
+from tilefall.simd.memory import aligned
 from tilefall.simd.vector import (
     Vector,
     greater,

@@ -14,8 +14,8 @@ from tilefall.jit import inlined
 from tilefall.samegame.features import FEATURES, describe
 from tilefall.samegame.kernel import Array, Position, of_color
 from tilefall.samegame.objective import Objective
-from tilefall.simd.reductions import pair_products, rectified
 from tilefall.simd.memory import aligned
+from tilefall.simd.reductions import pair_products, rectified
 from tilefall.simd.vector import Vector, load, nonzero_lanes, peek, signed_shift, splat, store
 
 LAYERS = (FEATURES, 32, 16, 8)

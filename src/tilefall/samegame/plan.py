@@ -15,7 +15,7 @@ from tilefall.samegame.problem import Job, Line, Problem, Spots
 
 _OPENING = 0.1  # the share of the budget spent on games from the start
 _EARLY = 0.3  # the share of its jobs that work on the best line, in case the user stops early
-_SETTLED = 0.9  # by then only the best line is worked on
+_SETTLED = 1.15  # ever fewer lines are worked on, at a pace that would leave one by this share
 _CROSSING = 0.55  # the share of later jobs that cross two lines
 
 
@@ -70,7 +70,7 @@ class Plan:
                 return Job((), width, favor, style, to_beat, family=style.salt)
             alive = 1
         line = rng.choice(self.lines[:alive])
-        others = [other for other in self.lines if other is not line]
+        others = [other for other in self.lines[: alive + 2] if other is not line]
         if others and rng.random() < _CROSSING:
             opening = self._cross(line, rng.choice(others))
         else:
