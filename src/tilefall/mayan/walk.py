@@ -35,7 +35,7 @@ _WORTH_A_LOOKUP = 4  # moves left plus slack; with less, searching again is quic
 JOB = np.dtype(
     [(name, np.int64) for name in ("width", "colors", "vertical", "exact", "since")]
     + [(name, np.int64) for name in ("moves", "stamp", "split")]
-    + [("taken", np.int64, 1)]
+    + [("taken", np.int64, (1,))]
 )
 # Where one thread is. `cut` tells whether more moves might have let one of its lines go on.
 _STATE = np.dtype([(name, np.int64) for name in ("ply", "task", "ticket", "nodes", "cut")])
