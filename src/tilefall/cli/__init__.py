@@ -66,6 +66,10 @@ def main() -> None:
     try:
         try:
             app(prog_name="tilefall")
+        except SystemExit as ending:
+            if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit with 1
+                raise ending.__context__ from None
+            raise
         finally:
             gc.freeze()  # spares the exit a collection of all that was imported
             sys.stdout.flush()
