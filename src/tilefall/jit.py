@@ -6,6 +6,7 @@ cache folder for each signature, named by a digest of the package's source, of N
 of the target CPU. An upgrade never meets old code, and racing writers write the same thing.
 """
 
+import contextlib
 import functools
 import hashlib
 import logging
@@ -20,6 +21,7 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 _log = logging.getLogger("tilefall")
@@ -65,15 +67,30 @@ class entry:
         facts = (_source_digest(), numba.__version__, sys.version, __file__, target, signature)
         digest = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
         folder = _writable(f"{module}.{name}-{digest}")
-        if folder is None or not any(folder.glob("*/*.nbc")):
+        cached = folder is not None and any(folder.glob("*/*.nbc"))
+        if not cached:
             _announce()
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             variant = numba.njit(cache=folder is not None, **_OPTIONS)(self._function)
         finally:
             numba.config.CACHE_DIR = usual
-        variant.compile(signature)
+        if not (cached and _load(variant, signature)):
+            variant.compile(signature)
         return variant
+
+
+def _load(variant: Any, signature: tuple[Any, ...]) -> bool:
+    """Load from the cache without first importing all of Numba's compiler, as `compile` would.
+
+    That import is a third of a warm start. This way is not public, so any failure is only a miss.
+    """
+    with contextlib.suppress(Exception), global_compiler_lock:
+        result = variant._cache._load_overload(signature, variant.targetctx)
+        if result is not None:
+            variant.add_overload(result)
+            return True
+    return False
 
 
 def _kind(value: Any) -> Any:

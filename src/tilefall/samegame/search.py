@@ -100,7 +100,8 @@ class Search:
         in_order = self.budget.effort is not None
         pending: deque[Future[tuple[Line | None, int]]] = deque()
         while not self.proven:
-            while len(pending) < (_AHEAD if in_order else self.budget.threads):
+            # With a job in reserve, no thread waits for the next to be planned.
+            while len(pending) < (_AHEAD if in_order else self.budget.threads + 1):
                 job = self.plan.next_job(self._spent())
                 pending.append(self.pool.submit(self.problem.run, job))
             if not self._wait([pending[0]] if in_order else pending, until):
