@@ -1,63 +1,73 @@
 """What a Dask cluster costs: the same SameGame searches on threads and on local workers.
 
-python benchmarks/cluster.py [--boards 4] [--time 10] [--cores 2]
+python benchmarks/cluster.py [--boards 3] [--time 10] [--cores 2]
 
-Both sides get the same cores and seconds, so the overhead is the work that goes missing.
+Both sides get the same cores and seconds, and the scheduler shares those cores too. The overhead is
+the work that goes missing, in two measures: CPU time inside beams, which is steady, and moves
+tried, which also follows the speed that a shared machine has at that moment.
 """
 
 import argparse
-from time import perf_counter
+from collections.abc import Callable
+from time import perf_counter, thread_time
 
+import numpy as np
 from distributed import Client, LocalCluster
 
 import tilefall
 from tilefall.samegame.problem import Job, Problem
 
 
-def count_moves() -> None:
-    """From now on, count the moves that this process's beams try."""
+def start_counting() -> None:
+    """From now on, note the CPU time and the moves of this process's beams."""
     run = Problem.run
 
     def counting(problem: Problem, job: Job) -> tuple:
+        began = thread_time()
         line, tried = run(problem, job)
-        Problem.tried.append(tried)
+        Problem.notes.append((thread_time() - began, tried / 1e6))
         return line, tried
 
-    Problem.tried, Problem.run = [], counting
+    Problem.notes, Problem.run = [], counting
 
 
-def counted() -> int:
-    total = sum(Problem.tried)
-    Problem.tried.clear()
-    return total
+def counted() -> np.ndarray:
+    notes, Problem.notes = Problem.notes, []
+    return np.reshape(notes, (-1, 2)).sum(0)
+
+
+def measure(board: tilefall.Board, time: float, count: Callable, **options: object) -> np.ndarray:
+    tilefall.solve(board, time=0.3, **options)  # warms up
+    count()
+    began = perf_counter()
+    score = tilefall.solve(board, time=time, **options).score
+    seconds = perf_counter() - began
+    cores, moves = rates = count() / seconds
+    print(*options, f"{seconds:.2f} s, {cores:.2f} cores, {moves:.1f} million moves/s, {score}")
+    return rates
+
+
+def on_cluster(board: tilefall.Board, time: float, cores: int) -> np.ndarray:
+    """The cluster lives only this long, so that it does not slow the threads by idling."""
+    local = LocalCluster(n_workers=cores, threads_per_worker=1, dashboard_address=None)
+    with local, Client(local) as client:
+        client.run(start_counting)
+        return measure(board, time, lambda: sum(client.run(counted).values()), client=client)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--boards", type=int, default=4)
+    parser.add_argument("--boards", type=int, default=3)
     parser.add_argument("--time", type=float, default=10)
     parser.add_argument("--cores", type=int, default=2)
     args = parser.parse_args()
-    boards = [
-        p.board for p in tilefall.generate("samegame", random=True, count=args.boards, seed=2)
-    ]
-    local = LocalCluster(n_workers=args.cores, threads_per_worker=1, dashboard_address=None)
-    with local, Client(local) as client:
-        count_moves()
-        client.run(count_moves)
-        sides = {"threads": {"threads": args.cores}, "cluster": {"client": client}}
-        totals = {side: [0.0, 0, 0] for side in sides}
-        for number, board in enumerate([boards[0], *boards]):  # the first only warms up
-            for side, options in sides.items():
-                began = perf_counter()
-                score = tilefall.solve(board, time=args.time if number else 0.2, **options).score
-                now = perf_counter() - began, counted() + sum(client.run(counted).values()), score
-                if number:
-                    totals[side] = [a + b for a, b in zip(totals[side], now, strict=True)]
-    rates = {side: moves / seconds for side, (seconds, moves, _) in totals.items()}
-    for side, (seconds, _, score) in totals.items():
-        print(f"{side}: {seconds:.2f} s, {rates[side] / 1e6:.2f} million moves a second, {score}")
-    print(f"overhead: {1 - rates['cluster'] / rates['threads']:.1%}")
+    start_counting()
+    threads, cluster = np.zeros((2, 2))
+    for puzzle in tilefall.generate("samegame", random=True, count=args.boards, seed=2):
+        threads += measure(puzzle.board, args.time, counted, threads=args.cores)
+        cluster += on_cluster(puzzle.board, args.time, args.cores)
+    in_time, in_moves = 1 - cluster / threads
+    print(f"overhead: {in_time:.1%} of the search time, {in_moves:.1%} of the moves")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Searching on the workers of a Dask cluster.
 
 A SameGame board is searched in *rounds*: short tasks, each of which takes the pool of best lines,
-repairs them for a while and hands its pool back. Nothing else lives on a worker, so a lost worker
+repairs them for a while and hands its pool back. No result lives on a worker, so a lost worker
 costs only its round. Any other search is one task.
 """
 
@@ -12,6 +12,7 @@ import queue
 import random
 import threading
 import uuid
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import replace
@@ -34,7 +35,7 @@ from tilefall.samegame.search import MOVES_A_SECOND, OFTEN_EXACT
 from tilefall.task import Task
 
 PATIENCE = 5  # seconds to wait for a scheduler, or for its first worker
-_ROUNDS = 25  # for each worker thread and board, as far as a round can last 0.2 to 2 seconds
+_ROUNDS = 14  # for each worker thread and board, as far as a round can last 0.2 to 2 seconds
 _POLL = 0.1
 _LATE = 0.03  # seconds that a round takes to reach a worker and come back
 
@@ -53,6 +54,12 @@ def connect(address: str) -> Iterator[Any]:
         yield client
 
 
+@functools.lru_cache(maxsize=8)
+def _problem(task: Task, thread: int) -> Problem:
+    """Kept between rounds for the sake of its memory, and apart for each thread's stop flag."""
+    return Problem(task.board, task.goal, task.penalty)
+
+
 def _begin(task: Task, budget: dict[str, Any], threads: int) -> tuple[Line, Scale, int]:
     """On a worker: compile. Returns a first line, the sizes, and the value that ends the search."""
     problem = Problem(task.board, task.goal, task.penalty)
@@ -65,7 +72,8 @@ def _round(
     task: Task, scale: Scale, lines: list[Line], seed: int, span: tuple[float, float], time: float
 ) -> list[Line]:
     """On a worker: the pool after the part `span` of a search of `time` seconds."""
-    problem = Problem(task.board, task.goal, task.penalty)
+    problem = _problem(task, threading.get_ident())
+    problem.stop[0] = 0
     plan, began = Plan(problem, scale, seed, lines), perf_counter() - span[0]
     deadline = threading.Timer(time - span[0], problem.stop.fill, [1])
     deadline.start()
@@ -73,6 +81,7 @@ def _round(
         if line := problem.run(plan.next_job(now / time))[0]:
             plan.learn(line)
     deadline.cancel()
+    deadline.join()
     return plan.lines
 
 
@@ -100,6 +109,7 @@ class Cluster:
         self._client, self._waiting, self._closed = client, boards, False
         self._lock = threading.Lock()
         self._compiled: set[str] = set()
+        self._sent: list[tuple[Any, Any]] = []  # rounds, each with its worker
         self._need_a_worker()
         self.at_once = min(boards, sum(self._workers.values()))
 
@@ -139,6 +149,17 @@ class Cluster:
 
     def _submit(self, function: Any, *args: Any, **options: Any) -> Any:
         return self._client.submit(function, *args, pure=False, **options)
+
+    def _submit_where_idle(self, function: Any, *args: Any) -> Any:
+        """A round's length is fixed when it is sent, so it must not queue behind another."""
+        with self._lock:
+            self._sent = [(future, place) for future, place in self._sent if not future.done()]
+            idle = Counter(self._workers)
+            idle.subtract(place for _, place in self._sent)
+            place = max(self._workers, key=idle.__getitem__, default=None)
+            future = self._submit(function, *args, workers=place, allow_other_workers=bool(place))
+            self._sent.append((future, place))
+        return future
 
     def _await(self, futures: list[Any], budget: Budget) -> bool:
         """Wait for all of `futures`; False on a stop. Dask runs a lost task again."""
@@ -180,9 +201,9 @@ class Cluster:
             text = status(best.value, task.goal == "score")
             budget.report(Progress(now, text, best.moves, min(now / budget.time, 1)))
             while now < budget.time - _LATE and len(running) < self._threads():
-                span = now, now + length * rng.uniform(0.7, 1.3)
                 seed, time = rng.getrandbits(60), budget.time - _LATE
-                future = self._submit(_round, task, scale, lines, seed, span, time)
+                span = now, min(now + length * rng.uniform(0.7, 1.3), time)
+                future = self._submit_where_idle(_round, task, scale, lines, seed, span, time)
                 future.add_done_callback(finished.put)
                 running.add(future)
             over = not running or now > 1.03 * budget.time or best.value >= ceiling
