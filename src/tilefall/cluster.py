@@ -40,6 +40,11 @@ _POLL = 0.1
 _LATE = 0.03  # seconds that a round takes to reach a worker and come back
 
 
+class _Lost(TilefallError):
+    def __str__(self) -> str:
+        return "the connection to the Dask scheduler was lost"
+
+
 @contextlib.contextmanager
 def connect(address: str) -> Iterator[Any]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
@@ -127,10 +132,13 @@ class Cluster:
     def _threads(self) -> int:
         """A board's share of the worker threads. Workers and boards come and go."""
         if self._client.status != "running":
-            raise TilefallError("the connection to the Dask scheduler was lost")
+            raise _Lost
         if perf_counter() > self._counted + 1:
             self._counted = perf_counter()
-            self._workers = self._client.nthreads()
+            try:
+                self._workers = self._client.nthreads()
+            except OSError:
+                raise _Lost from None
         return max(1, sum(self._workers.values()) // min(self._waiting, self.at_once))
 
     def search(self, task: Task, budget: Budget) -> Found:
@@ -192,24 +200,39 @@ class Cluster:
             return Found(budget.known, False)
         first, scale, ceiling = _result(begun[0])
         self._compiled.add(shape)
+        best = first
+        try:
+            for best in self._rounds(task, budget, scale, first):
+                if best.value >= ceiling or budget.stop.is_set() or self._closed:
+                    break
+        except _Lost as error:
+            logging.getLogger("tilefall").warning("%s; this is the best line until then", error)
+        return Found(best.moves, best.value >= ceiling)
+
+    def _rounds(self, task: Task, budget: Budget, scale: Scale, first: Line) -> Iterator[Line]:
+        """Keep the workers in rounds until time is up, yielding the best line again and again.
+
+        Rounds still out at the end are dropped with their futures.
+        """
+        assert budget.time is not None
         lines, rng, running = [first], random.Random(budget.seed), set[Any]()
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        length = min(max(budget.time / _ROUNDS, 0.2), 2)
+        length, time = min(max(budget.time / _ROUNDS, 0.2), 2), budget.time - _LATE
         began = perf_counter() - budget.elapsed
         while True:
             now, best = perf_counter() - began, lines[0]
             text = status(best.value, task.goal == "score")
             budget.report(Progress(now, text, best.moves, min(now / budget.time, 1)))
-            while now < budget.time - _LATE and len(running) < self._threads():
-                seed, time = rng.getrandbits(60), budget.time - _LATE
+            yield best
+            threads = self._threads()
+            while now < time and len(running) < threads:
                 span = now, min(now + length * rng.uniform(0.7, 1.3), time)
+                seed = rng.getrandbits(60)
                 future = self._submit_where_idle(_round, task, scale, lines, seed, span, time)
                 future.add_done_callback(finished.put)
                 running.add(future)
-            over = not running or now > 1.03 * budget.time or best.value >= ceiling
-            if over or budget.stop.is_set() or self._closed:
-                self._client.cancel(list(running))
-                return Found(best.moves, best.value >= ceiling)
+            if not running or now > 1.03 * budget.time:
+                return
             with contextlib.suppress(queue.Empty):
                 future = finished.get(timeout=_POLL)
                 running.remove(future)
@@ -231,3 +254,5 @@ def _result(future: Any) -> Any:
         return future.result()
     except (distributed.KilledWorker, CancelledError):
         raise TilefallError("the cluster lost every worker that tried this board") from None
+    except ImportError as error:
+        raise TilefallError(f"every worker needs this version of tilefall: {error}") from None

@@ -124,11 +124,12 @@ def solve_all(boards: Iterable[Board], **options: Any) -> Iterator[Solution]:
     return _raising(outcomes([checked.task(board) for board in boards], checked))
 
 
-def _raising(results: Iterator[Solution | InputError]) -> Iterator[Solution]:
-    for result in results:
-        if isinstance(result, InputError):
-            raise result
-        yield result
+def _raising(results: Generator[Solution | InputError, None, None]) -> Iterator[Solution]:
+    with contextlib.closing(results):
+        for result in results:
+            if isinstance(result, InputError):
+                raise result
+            yield result
 
 
 def outcomes(tasks: list[Task], options: Options) -> Generator[Solution | InputError, None, None]:
@@ -184,7 +185,7 @@ def _resume(
             progress(state)
 
     found = search(task, replace(budget, report=report, known=old.found.moves, elapsed=elapsed))
-    if found.moves is None and not task.is_mayan:  # stopped before it began
+    if found.moves is None and (old.found.moves or not task.is_mayan):  # stopped too soon
         return old
     seconds = elapsed + (perf_counter() - began if began else found.seconds or 0.0)
     effort = old.effort if budget.stop.is_set() else budget.effort or old.effort

@@ -6,12 +6,13 @@ import sys
 import threading
 from collections.abc import Iterator
 from time import perf_counter
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from tilefall.board import Board, rules_of
+from tilefall.board import Board
 from tilefall.budget import Found
+from tilefall.cli.answers import print_error, print_solution
 from tilefall.cli.common import (
     BAD_INPUT,
     INTERRUPTED,
@@ -22,11 +23,10 @@ from tilefall.cli.common import (
 )
 from tilefall.cli.progress import Bar
 from tilefall.errors import InputError
-from tilefall.formats import BadBoard, error_line, read_boards, solution_line
+from tilefall.formats import BadBoard, read_boards
 from tilefall.formats.text import source_name
 from tilefall.solver import Options, Solution, outcomes, solution
 from tilefall.task import Task
-from tilefall.words import plural
 
 _LAST_WORD = 0.7  # seconds that a search gets to answer after Ctrl-C
 
@@ -118,10 +118,10 @@ def command(
             result = item.error if isinstance(item, BadBoard) else _next(results, item, bar, stop)
             if isinstance(result, InputError):
                 status = BAD_INPUT
-                _print_error(file, item, result, json)
+                print_error(file, item, result, json)
             elif isinstance(item, Task):
                 print("\n" * (printed and not json), end="")
-                _print_solution(item, result, json)
+                print_solution(item, result, json)
                 printed = True
             if stop.is_set():
                 raise KeyboardInterrupt
@@ -138,9 +138,10 @@ def command(
     raise typer.Exit(status)
 
 
-class _Failure:
-    def __init__(self, error: BaseException) -> None:
-        self.error = error
+class _Failure(NamedTuple):
+    """What ended the search thread, as opposed to the refusal of one board."""
+
+    error: BaseException
 
 
 def _bytes(size: str) -> int:
@@ -185,42 +186,3 @@ def _next(
         say("interrupted before the search had an answer")
         return solution(task.board, Found(None, False), task.penalty, 0)
     return result
-
-
-def _print_error(file: str, item: Task | BadBoard, error: InputError, json: bool) -> None:
-    name = item.name if isinstance(item, BadBoard) else item.board.name
-    if not error.source:
-        error = InputError(f"board {name}: {error.cause}", source_name(file))
-    say(f"error: {error}")
-    if json:
-        print(error_line(name, error), flush=True)
-
-
-def _print_solution(task: Task, answer: Solution, json: bool) -> None:
-    if json:
-        print(solution_line(task.board, **vars(answer), penalty=task.penalty), flush=True)
-        return
-    from tilefall.render.terminal import print_board, print_line
-
-    if answer.moves is None:
-        print_board(task.board)
-    else:
-        print_line(task.board, answer.moves, penalty=task.penalty)
-    print(f"{_certainty(task, answer)} ({answer.seconds:.2f} s)", flush=True)
-
-
-def _certainty(task: Task, answer: Solution) -> str:
-    if rules_of(task.board).family == "samegame":
-        best = "highest score" if task.goal == "score" else "fewest tiles left"
-        return (
-            f"Proven: the {best} possible." if answer.proven else f"The {best} found; not proven."
-        )
-    length = "" if task.moves is None else plural(task.moves, "move")
-    if answer.moves is None:
-        limit = length and f" {'of exactly' if task.exact else 'within'} {length}"
-        if answer.proven:
-            return f"Proven: there is no solution{limit}."
-        return f"No solution{limit} was found in the time; there may be one."
-    if not answer.proven:
-        return "A solution, not proven to be the first."
-    return f"Proven: the first of exactly {length}." if task.exact else "Proven: the fewest moves."
