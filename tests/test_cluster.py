@@ -61,7 +61,9 @@ def test_stop_ends_a_search_on_a_worker(client):
     solve(*boards(1), client=client, time=0.1)
     stop = threading.Event()
     threading.Timer(1, stop.set).start()
-    assert solve(*boards(1), client=client, effort=10**6, stop=stop).score > 0
+    assert not solve(*boards(1), client=client, effort=10**6, stop=stop).proven  # days of work
+    for worker in client.nthreads():  # each has one thread, so this waits for the search to end
+        assert client.submit(abs, -1, workers=worker, pure=False).result(timeout=60) == 1
 
 
 def test_a_killed_worker_costs_only_its_round(client):
