@@ -27,11 +27,11 @@ try:
 except ImportError:
     raise MissingExtraError("solving on a cluster", "cluster") from None
 
-from tilefall.samegame import kernel, rules
+from tilefall.samegame import kernel
 from tilefall.samegame.objective import status
 from tilefall.samegame.plan import Plan, Scale, merged, scale_for
 from tilefall.samegame.problem import Line, Problem
-from tilefall.samegame.search import MOVES_A_SECOND, OFTEN_EXACT
+from tilefall.samegame.search import MOVES_A_SECOND, OFTEN_EXACT, is_over
 from tilefall.task import Task
 
 PATIENCE = 5  # seconds to wait for a scheduler, or for its first worker
@@ -148,8 +148,7 @@ class Cluster:
         try:
             if task.is_mayan or budget.effort or task.board.tiles_left <= OFTEN_EXACT:
                 return self._in_one_task(task, budget, plain)
-            kernel.shape_of(task.board)  # refuses what is too large
-            if not any(rules.groups(task.board)):
+            if is_over(task.board):
                 return Found((), True)
             return self._in_rounds(task, budget, plain)
         finally:

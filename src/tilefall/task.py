@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tilefall.board import Board, rules_of
 from tilefall.budget import Budget, Found
 from tilefall.errors import InputError
-from tilefall.samegame import rules, scoring
+from tilefall.samegame import scoring
 
 GOALS = ("score", "clear")
 
@@ -27,12 +27,8 @@ class Task:
             from tilefall.mayan import search as mayan
 
             return mayan.search(self.board, self.moves, self.exact, budget)
-        from tilefall.samegame import kernel
         from tilefall.samegame import search as samegame
 
-        kernel.shape_of(self.board)  # refuses what is too large
-        if not any(rules.groups(self.board)):
-            return Found((), True)
         return samegame.search(self.board, self.goal, self.penalty, budget)
 
 

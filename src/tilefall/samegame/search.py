@@ -9,6 +9,7 @@ from typing import Any
 
 from tilefall.board import Board
 from tilefall.budget import Budget, Found, Progress
+from tilefall.samegame import kernel, rules
 from tilefall.samegame.objective import status
 from tilefall.samegame.plan import Plan, scale_for
 from tilefall.samegame.problem import Line, Problem
@@ -22,8 +23,16 @@ _JOB_COST = 2000  # what planning a job counts for, in moves
 _ENDLESS = 1 << 50
 
 
+def is_over(board: Board) -> bool:
+    """Whether no move is left. A board too large for the engine is refused either way."""
+    kernel.shape_of(board)
+    return not any(rules.groups(board))
+
+
 def search(board: Board, goal: str, penalty: str, budget: Budget) -> Found:
-    """The best line that `budget` buys. The board must have a legal move."""
+    """The best line that `budget` buys."""
+    if is_over(board):
+        return Found((), True)
     problem = Problem(board, goal, penalty)
     lines = [problem.first_line(budget.known)]
     if budget.effort is None:
@@ -59,7 +68,6 @@ class Search:
     def __exit__(self, *error: object) -> None:
         self.problem.stop[0] = 1
         self.pool.shutdown(cancel_futures=True)
-        self.problem.stop[0] = 0
 
     @property
     def best(self) -> Line:
