@@ -1,10 +1,12 @@
 """The play page in Chromium, against a real `tilefall play`."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -341,3 +343,22 @@ def test_board_score_and_last_words_all_fit_any_window(page):
                     right <= other[0] or other[2] <= left or bottom <= other[1] or other[3] <= top
                 )
         assert boxes[0]["width"] > min(width, height) / 2
+
+
+def test_a_game_saved_by_the_release_opens_whole(page):
+    saved = (Path(__file__).parent / "released/stored/browser.json").read_text()
+    page.evaluate(
+        """async (text) => {
+            const { launch } = JSON.parse(localStorage.getItem("tilefall-game-1"));
+            localStorage.clear();
+            const game = { ...JSON.parse(text), launch };
+            localStorage.setItem("tilefall-game-1", JSON.stringify(game));
+        }""",
+        saved,
+    )
+    page.reload()
+    moves = json.loads(saved)["moves"]
+    shows(page, "aabbc\nabbcc\nccaab", *moves[:2])
+    expect(page.locator("#levels option")).to_have_text(["1 of 2: first", "2 of 2: second"])
+    page.click("#redo")
+    shows(page, "aabbc\nabbcc\nccaab", *moves)

@@ -1,0 +1,101 @@
+"""Fixed work gives fixed numbers. A change that moves one has changed the rules or a search.
+
+The move counts hold forever. A search's signature may change only on the evidence of a trial.
+"""
+
+import json
+import zlib
+
+import pytest
+
+from tilefall import Board, generate, legal_moves, play
+from tilefall.budget import Budget
+from tilefall.mayan import search as mayan
+from tilefall.samegame import search as samegame
+from tilefall.task import task_for
+
+CROWDED = ["abcdabc", "bcdeac", "deabde", "eabced", "cd"]
+
+
+def random_board(rules, size, colors):
+    (puzzle,) = generate(rules, size=size, colors=colors, random=True, seed=1)
+    return puzzle.board
+
+
+def perft(board, depth):
+    moves = legal_moves(board)
+    return len(moves) if depth == 1 else sum(perft(play(board, m), depth - 1) for m in moves)
+
+
+def signature(board, effort, goal=None, penalty="none", moves=None, exact=False):
+    """A checksum of the answer, whether it is proven, and the positions that it took."""
+    searches = []
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in samegame.Search, mayan._Search:
+
+            def noting(self, *args, original=kind.__init__):
+                searches.append(self)
+                original(self, *args)
+
+            patch.setattr(kind, "__init__", noting)
+        task = task_for(board, goal, penalty, moves, exact)
+        found = task.search(Budget(effort=effort, threads=2, seed=1))
+    work = searches[0].nodes if task.is_mayan else searches[0].tried
+    return zlib.crc32(json.dumps(found.moves).encode()), found.proven, work
+
+
+@pytest.mark.parametrize(
+    ("board", "counts"),
+    [
+        (random_board("samegame", (7, 6), 3), [8, 54, 301, 1341]),
+        (Board(CROWDED, 7, "mayan"), [45, 2022, 90635]),
+        (Board(CROWDED, 9, "move-the-box"), [89, 7918]),
+    ],
+    ids=["samegame", "mayan", "move-the-box"],
+)
+def test_perft(board, counts):
+    assert [perft(board, depth + 1) for depth in range(len(counts))] == counts
+
+
+@pytest.mark.parametrize(
+    ("kind", "question", "expected"),
+    [
+        (("samegame", (15, 15), 5), {}, (499558234, False, 2002332)),
+        (("samegame", (15, 15), 5), {"penalty": "colors"}, (499558234, False, 2002344)),
+        (("tatham-s1", (15, 10), 3), {"penalty": "total"}, (3323612866, False, 2002808)),
+        (("clickomania", (10, 16), 7), {}, (3257053628, True, 272315)),
+        (("samegame", (7, 7), 4), {}, (1839737793, True, 1924343)),
+        (("tatham", (6, 5), 3), {}, (3662747773, True, 863)),
+    ],
+    ids=str,
+)
+def test_samegame_search(kind, question, expected):
+    assert signature(random_board(*kind), 2, **question) == expected
+
+
+@pytest.mark.parametrize(
+    ("board", "question", "expected"),
+    [
+        (Board(CROWDED, 7, "mayan"), {}, (634125391, False, 2042965)),
+        (Board(CROWDED, 7, "mayan"), {"moves": 6, "exact": True}, (634125391, True, 660)),
+        (Board([*CROWDED, "", ""], 9, "move-the-box"), {"moves": 5}, (634125391, True, 410)),
+        (
+            Board(["abca", "bca", "cb", "ab", "c"], 7, "mayan"),
+            {"moves": 8, "exact": True},
+            (634125391, True, 2537),
+        ),
+        (
+            Board(["ccgbb", "ebbcead", "dfbfaeg", "dgfbf", "a"], 7, "mayan"),
+            {},
+            (2610048996, True, 75440),
+        ),
+        (
+            Board(["a", "cb", "acbaabaab", "dcaaba", "adbb", "da", ""], 9, "move-the-box"),
+            {"moves": 7, "exact": True},
+            (2227375707, True, 17087),
+        ),
+    ],
+    ids=range(6),
+)
+def test_mayan_search(board, question, expected):
+    assert signature(board, 2, **question) == expected
