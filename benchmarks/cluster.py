@@ -15,24 +15,24 @@ import numpy as np
 from distributed import Client, LocalCluster
 
 import tilefall
-from tilefall.samegame.problem import Job, Problem
+from tilefall.samegame.engine.engine import Engine, Job
 
 
 def start_counting() -> None:
     """From now on, note the CPU time and the moves of this process's beams."""
-    run = Problem.run
+    run = Engine.run
 
-    def counting(problem: Problem, job: Job) -> tuple:
+    def counting(engine: Engine, job: Job) -> tuple:
         began = thread_time()
-        line, tried = run(problem, job)
-        Problem.notes.append((thread_time() - began, tried / 1e6))
+        line, tried = run(engine, job)
+        Engine.notes.append((thread_time() - began, tried / 1e6))
         return line, tried
 
-    Problem.notes, Problem.run = [], counting
+    Engine.notes, Engine.run = [], counting
 
 
 def counted() -> np.ndarray:
-    notes, Problem.notes = Problem.notes, []
+    notes, Engine.notes = Engine.notes, []
     return np.reshape(notes, (-1, 2)).sum(0)
 
 

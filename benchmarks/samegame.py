@@ -13,7 +13,7 @@ import json
 from pathlib import Path
 
 import tilefall
-from tilefall.files import write_file
+from tilefall.core.files import write_file
 
 
 def published_scores(path: Path, boards: int) -> dict[str, list[int]]:

@@ -11,15 +11,13 @@ from time import perf_counter
 import numpy as np
 
 import tilefall
-from tilefall.budget import Budget
-from tilefall.jit import entry
-from tilefall.samegame import kernel
-from tilefall.samegame.beam import Style
-from tilefall.samegame.kernel import Array, Shape, first_spot, flood, links, tile_at
-from tilefall.samegame.plan import Plan, Scale
-from tilefall.samegame.problem import Job, Problem
-from tilefall.samegame.search import Search
-from tilefall.simd.vector import load, nonzero_lanes, store
+from tilefall.core.search import Found, Limits, Question
+from tilefall.native.jit import entry
+from tilefall.native.simd import load, nonzero_lanes, store
+from tilefall.samegame.engine import kernel
+from tilefall.samegame.engine.beam import Bias
+from tilefall.samegame.engine.engine import Engine, Job
+from tilefall.samegame.engine.kernel import Array, Shape, first_spot, flood, links, tile_at
 
 
 def boards(count: int, size: tuple[int, int], colors: int, rules: str = "samegame") -> list:
@@ -55,12 +53,12 @@ def measure_kernel() -> None:
         while moves := tilefall.legal_moves(board):
             board = tilefall.play(board, rng.choice(moves))
     plain = 60 / (perf_counter() - began)
-    problem = Problem(start, "score", "none")
+    engine = Engine(Question(start, "score"))
     dice = np.random.default_rng(0).integers(1 << 16, size=(30_000, 113), dtype=np.uint16)
-    arguments = problem.shape, problem.start, kernel.new_positions(113, problem.shape), dice
-    play = random_games.prepare(*arguments)
+    arguments = engine.shape, engine.start, kernel.new_positions(113, engine.shape), dice
+    play = random_games.bound(*arguments)
     began = perf_counter()
-    play(*arguments)
+    play()
     fast = len(dice) / (perf_counter() - began)
     print(f"random games a second: {fast:,.0f} against {plain:.0f} plain, {fast / plain:.0f}x")
 
@@ -69,11 +67,9 @@ def measure_threads() -> None:
     work = {1: 0, 2: 0}
     for board in boards(3, (15, 15), 5):
         for threads in work:
-            problem = Problem(board, "score", "none")
-            plan = Plan(problem, Scale(80, 240, 8), 0, [problem.first_line()])
-            with Search(problem, plan, Budget(time=2, threads=threads)) as search:
-                search.improve(until=1)
-            work[threads] += search.tried
+            question = Question(board, "score")
+            *_, found = question.rules.search(question, Limits(2, threads=threads), Found())
+            work[threads] += found.work
     one, two = work[1] / 6e6, work[2] / 6e6
     print(f"million moves a second: {one:.1f} on one thread, {two:.1f} on two, {two / one:.2f}x")
 
@@ -90,7 +86,7 @@ def measure_exact() -> None:
 
 
 def measure_sizes() -> None:
-    """One beam of width 30 with the trained network, and with one whose outputs are all 0."""
+    """One beam of breadth 30 with the trained network, and with one whose outputs are all 0."""
     kinds = [((15, 15), 5), ((10, 10), 4), ((15, 10), 3), ((20, 15), 2), ((20, 15), 4)]
     kinds += [((15, 15), 7), ((32, 32), 5), ((32, 32), 10)]
     print("| board, colors | score | untrained | tiles left | untrained |")
@@ -99,13 +95,12 @@ def measure_sizes() -> None:
         for goal in "score", "clear":
             results: list[list[int]] = [[], []]
             for board in boards(4 if size[0] > 20 else 20, size, colors):
-                problem = Problem(board, goal, "none")
+                engine = Engine(Question(board, goal))
                 for result in results:
-                    line, _ = problem.run(Job((), 30, problem.even_favor, Style(problem.hold)))
-                    result.append(
-                        line.value if goal == "score" else problem.tiles - sum(line.sizes)
-                    )
-                    problem.network = tuple(map(np.zeros_like, problem.network))
+                    line, _ = engine.run(Job((), 30, engine.even_favor, Bias(engine.hold)))
+                    result.append(line.value if goal == "score" else engine.tiles - sum(line.sizes))
+                    zeros = tuple(map(np.zeros_like, engine.guide.network))
+                    engine.guide = engine.guide._replace(network=zeros)
             row += [f"{np.mean(result):,.{int(goal == 'clear')}f}" for result in results]
         print(f"| {size[0]}x{size[1]}, {colors} |", " | ".join(row), "|", flush=True)
 

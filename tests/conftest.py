@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -11,6 +12,19 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """CI sets TILEFALL_REQUIRE_DATA if it has the public data. No test of that may then skip."""
+    report = yield
+    needs_data = "data" in getattr(item, "fixturenames", ())
+    if report.skipped and needs_data and os.environ.get("TILEFALL_REQUIRE_DATA"):
+        report.outcome, report.longrepr = (
+            "failed",
+            f"skipped though the data is there: {report.longrepr}",
+        )
+    return report
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,10 @@
 
 import json
 import os
+import re
 import socket
+import subprocess
+import sys
 import threading
 
 import psutil
@@ -11,6 +14,7 @@ from distributed import Client, LocalCluster
 
 import tilefall
 from tilefall import InputError, replay, solve, solve_all
+from tilefall.solving import workers
 
 
 @pytest.fixture(scope="module")
@@ -89,3 +93,72 @@ def test_an_unreachable_scheduler(cli):
         done.stderr
         == f"tilefall: error: {address}: cannot reach a Dask scheduler there: no answer\n"
     )
+
+
+@pytest.fixture
+def bare():
+    """A scheduler and workers as processes of their own, each with its own idea of tilefall."""
+    processes = []
+
+    def start(*words, setup="pass"):
+        code = f"import sys; {setup}; from dask.__main__ import main; main()"
+        command = [sys.executable, "-c", code, *words, "--host", "127.0.0.1", "--no-dashboard"]
+        processes.append(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    def cluster(scheduler="pass", worker="pass"):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        address = f"tcp://127.0.0.1:{port}"
+        start(
+            "scheduler", "--port", str(port), "--dashboard-address", "127.0.0.1:0", setup=scheduler
+        )
+        process = start("worker", address, "--nthreads", "1", "--no-nanny", setup=worker)
+        with Client(address, timeout=120) as client:
+            client.wait_for_workers(1, timeout=120)
+        return address, process
+
+    yield cluster
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+WITHOUT = "sys.modules['tilefall'] = None"
+
+
+@pytest.mark.parametrize(
+    ("setups", "said"),
+    [
+        ({"worker": WITHOUT}, "worker at .* cannot import tilefall"),
+        ({"scheduler": WITHOUT}, "scheduler cannot import tilefall"),
+        (
+            {"worker": "import tilefall; tilefall.__version__ = '9.9'"},
+            "worker at .* has tilefall 9.9",
+        ),
+    ],
+    ids=range(3),
+)
+def test_a_cluster_that_cannot_search_is_named_and_left_running(cli, bare, setups, said):
+    address, worker = bare(**setups)
+    done = cli("solve", "-", "--scheduler", address, stdin="aa")
+    assert (done.returncode, done.stdout, worker.poll()) == (2, "", None)
+    assert re.fullmatch(
+        f"tilefall: error: the Dask {said}.*install this version there.*\n", done.stderr
+    )
+
+
+@pytest.mark.parametrize("limit", [{"time": 1000}, {"effort": 10**6}], ids=["rounds", "one task"])
+def test_losing_the_last_worker_is_said_and_the_wait_is_no_search(bare, caplog, limit):
+    (address, worker), seen = bare(), []
+
+    def kill_once(progress):
+        if progress.seconds > 0.5 and not seen:
+            worker.kill()
+            seen.append(progress)
+
+    with Client(address) as client:
+        answer = solve(*boards(1), client=client, progress=kill_once, **limit)
+    assert "lost its last worker" in caplog.text and "the best line until then" in caplog.text
+    assert answer.score >= replay(*boards(1), seen[0].moves).score
+    assert answer.seconds < seen[0].seconds + workers.PATIENCE

@@ -273,3 +273,29 @@ def test_without_gymnasium_the_error_gives_the_install_command():
     code = "import sys; sys.modules['gymnasium'] = None; import tilefall.env"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert "needs the 'gym' extra" in error and 'pip install ".[gym]"' in error
+
+
+@pytest.mark.parametrize(("name", "options"), GAMES)
+def test_a_vector_environment_truncates_as_single_ones_do(name, options):
+    native = gymnasium.make_vec(name, 4, max_episode_steps=2, **options)
+    singles = gymnasium.make_vec(name, 4, "sync", max_episode_steps=2, **options)
+    assert data_equivalence(native.reset(seed=1), singles.reset(seed=1), exact=True)
+    truncated = 0
+    for _ in range(12):
+        result = native.step(actions := native.action_masks().argmax(1))
+        assert data_equivalence(result, singles.step(actions), exact=True)
+        truncated += result[3].sum()
+    assert truncated or options.get("moves", 5) < 2 or options.get("size", (9, 9))[0] < 3
+
+
+@pytest.mark.parametrize("name", [SAMEGAME, MAYAN])
+@pytest.mark.parametrize("count", [None, 3])
+def test_np_random_is_the_source_of_the_boards(name, count):
+    env = gymnasium.make_vec(name, count) if count else gymnasium.make(name).unwrapped
+    env.reset(seed=1)
+    env.np_random = np.random.default_rng(5)
+    first, state, second = env.reset(), env.np_random.bit_generator.state, env.reset()
+    env.np_random.bit_generator.state = state
+    assert data_equivalence(env.reset(), second) and not data_equivalence(first, second)
+    env.np_random = np.random.default_rng(5)
+    assert data_equivalence(env.reset(), first)

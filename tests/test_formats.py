@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tilefall import Board, InputError
+from tilefall.core.rules import RULE_SETS
 from tilefall.formats import (
     BadBoard,
     limits,
@@ -21,7 +22,6 @@ from tilefall.formats import (
 from tilefall.formats.boards import READERS
 from tilefall.formats.solutions import claims_in
 from tilefall.formats.text import split_lines, stream_lines
-from tilefall.rulesets import RULE_SETS
 
 PLAIN = "1 . .\n2 1 .\n2 3 3\n"
 EXPECTED = Board((("2", "2", "1"), ("3", "1"), ("3",)), 3)
@@ -303,7 +303,7 @@ def test_streaming_gives_the_same_lines_across_chunks(encoding, tmp_path):
 def boards(draw):
     rules = draw(st.sampled_from(list(RULE_SETS)))
     colors = st.sampled_from(draw(st.sampled_from(["red", "123", ["red", "10", "\U0001f7e5"]])))
-    least = RULE_SETS[rules].size if RULE_SETS[rules].family == "mayan" else (1, 1)
+    least = RULE_SETS[rules].size if RULE_SETS[rules].walled else (1, 1)
     width, height = (draw(st.integers(side, side + 3)) for side in least)
     columns = [draw(st.lists(colors, max_size=height)) for _ in range(width)]
     name = draw(st.sampled_from(["", "1-04", "<b> #2: [x]", '"so" 2x2:1']))
@@ -321,7 +321,7 @@ def test_board_files_round_trip(some):
     assert list(map(described, parse_all(write_boards(some)))) == list(map(described, some))
 
 
-@given(boards().filter(lambda b: RULE_SETS[b.rules].family == "samegame"))
+@given(boards().filter(lambda b: not RULE_SETS[b.rules].walled))
 def test_other_formats_round_trip_up_to_color_names(board):
     for format in "tatham", "hackerrank":
         again = parse(write_boards([board], format))

@@ -8,8 +8,8 @@ import pytest
 
 from tilefall import InputError, legal_moves, play, replay, steps
 from tilefall.formats import parse_all
-from tilefall.generator import generate
 from tilefall.mayan.rules import runs
+from tilefall.solving.generate import generate
 
 
 def solutions(board, moves):

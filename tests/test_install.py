@@ -44,7 +44,9 @@ def test_first_runs_at_once_then_a_warm_run_then_an_upgrade(site, tmp_path):
     first = [process.communicate() for process in [judge(), judge()]]
     assert [out for out, _ in first] == [ANSWER] * 2 and any("compiling" in err for _, err in first)
     assert judge().communicate() == (ANSWER, "")
-    with (site / "tilefall/simd/vector.py").open("a") as source:  # which Numba would not notice
+    with (site / "tilefall/native/simd/vector.py").open(
+        "a"
+    ) as source:  # which Numba would not notice
         source.write("# a new release\n")
     out, err = judge().communicate()
     assert out == ANSWER and "compiling" in err
@@ -94,3 +96,29 @@ def test_a_failed_write_leaves_the_old_file(cli, tmp_path):
     )
     assert done.returncode == 2 and "cannot write" in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+@pytest.mark.parametrize(("platform", "status"), [("win32", 0), ("linux", 2)])
+def test_on_windows_an_invalid_argument_is_a_closed_pipe(platform, status):
+    code = f"""
+import errno, sys, tilefall.cli.app
+def run():
+    sys.platform = {platform!r}
+    raise OSError(errno.EINVAL, "Invalid argument")
+tilefall.cli.app.run = run
+tilefall.cli.main()
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == status
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+@pytest.mark.parametrize("megabytes", [90, 200, 330])
+def test_running_out_of_address_space_is_said_plainly(cli, megabytes):
+    import resource
+
+    done = cli(
+        *("solve", ROOT / "examples/codingame.in", "--time", 0.2, "--threads", 200),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2),
+    )
+    assert done.returncode == 2 and "Traceback" not in done.stderr
+    assert "out of memory" in done.stderr.splitlines()[-1]

@@ -2,24 +2,35 @@
 
 import functools
 import threading
-from collections import Counter
+from collections import Counter, namedtuple
 from random import Random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from tilefall import Board, InputError, replay
-from tilefall.budget import Budget, Found
+from tilefall import Board, InputError, legal_moves, play, replay, solve
+from tilefall.core.board import rules_of
+from tilefall.core.search import Limits
+from tilefall.core.step import DIRECTIONS
 from tilefall.formats import load_all
-from tilefall.jit import entry
-from tilefall.mayan import kernel, rules
-from tilefall.mayan import search as engine
-from tilefall.mayan.search import first_solution, search
-from tilefall.simd.vector import store
+from tilefall.mayan.engine import kernel
+from tilefall.mayan.engine import search as engine
+from tilefall.mayan.engine.encoding import plain_move
+from tilefall.mayan.engine.search import first_solution
+from tilefall.mayan.rules import runs
+from tilefall.native.jit import entry
+from tilefall.native.simd import store
 
 MAYAN, BOX = "mayan", "move-the-box"
 CROWDED = Board(["abcdabc", "bcdeac", "deabde", "eabced", "cd"], 7, MAYAN)
+
+
+Found = namedtuple("Found", "moves proven")
+
+
+def search(*args):
+    *_, last = engine.search(*args)
+    return Found(last.moves, last.proven)
 
 
 def scattered(rng, width, height, tiles, colors, rule_set, span=None):
@@ -38,7 +49,7 @@ def scattered(rng, width, height, tiles, colors, rule_set, span=None):
 
 @functools.cache
 def successors(board):
-    return [(move, rules.play(board, move)) for move in rules.legal_moves(board)]
+    return [(move, play(board, move)) for move in legal_moves(board)]
 
 
 @functools.cache
@@ -84,7 +95,7 @@ def kernel_play(lanes, move):
 def distinct(board):
     return [
         (x, y, way)
-        for x, y, way in rules.legal_moves(board)
+        for x, y, way in legal_moves(board)
         if way in ("right", "up") or (way == "left" and board[x - 1, y] is None)
     ]
 
@@ -102,9 +113,9 @@ def test_the_kernel_plays_every_legal_move_as_the_plain_rules_do():
     cascades = 0
     for board in random_boards(120):
         lanes = kernel.pack(board)
-        for x, y, way in rules.legal_moves(board):
-            after = kernel_play(lanes, 64 * x + 4 * y + list(rules.DIRECTIONS).index(way))
-            steps = rules.steps(board, (x, y, way))
+        for x, y, way in legal_moves(board):
+            after = kernel_play(lanes, 64 * x + 4 * y + list(DIRECTIONS).index(way))
+            steps = rules_of(board).steps(board, (x, y, way))
             columns = [
                 tuple(board.colors[int(digit, 16) - 1] for digit in f"{lane:x}".strip("0")[::-1])
                 for lane in after.tolist()[: board.width]
@@ -117,17 +128,17 @@ def test_the_kernel_plays_every_legal_move_as_the_plain_rules_do():
 def test_the_kernel_sorts_moves_into_their_kinds():
     for board in random_boards(200):
         found, idle, quiet = (
-            [*map(kernel.unpack_move, moves)] for moves in kernel_moves(kernel.pack(board), board)
+            [*map(plain_move, moves)] for moves in kernel_moves(kernel.pack(board), board)
         )
         assert found == distinct(board)
         other = {
-            (x, y, way): board[x + rules.DIRECTIONS[way][0], y + rules.DIRECTIONS[way][1]]
+            (x, y, way): board[x + DIRECTIONS[way][0], y + DIRECTIONS[way][1]]
             for x, y, way in found
         }
         assert idle == [move for move in found if other[move] == board[move[:2]]]
-        if not rules.runs(board.columns):
+        if not runs(board.columns):
             swaps = [move for move in found if move[2] == "right" and other[move]]
-            assert quiet == [move for move in swaps if len(rules.steps(board, move)) == 2]
+            assert quiet == [move for move in swaps if len(rules_of(board).steps(board, move)) == 2]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +150,7 @@ def test_the_kernel_sorts_moves_into_their_kinds():
 )
 def test_perft(board):
     def plain(board, depth):
-        after = (rules.play(board, move) for move in distinct(board))
+        after = (play(board, move) for move in distinct(board))
         return sum(plain(each, depth - 1) for each in after) if depth else 1
 
     def fast(lanes, depth):
@@ -159,10 +170,10 @@ def test_a_thousand_puzzles_get_the_literal_answer():
         expected = literal(board, moves)
         assert first_solution(board, moves) == expected, (board, moves)
         shortest = next(filter(None, (literal(board, n) for n in range(1, moves + 1))), None)
-        assert search(board, moves, False, Budget()) == Found(shortest, True), (board, moves)
+        assert search(board, moves, False, Limits()) == Found(shortest, True), (board, moves)
         kinds["solved" if expected else "only sooner" if shortest else "unsolved"] += 1
         kinds["wasted moves"] += bool(expected) and expected != shortest
-        kinds["starts with a run"] += bool(rules.runs(board.columns))
+        kinds["starts with a run"] += bool(runs(board.columns))
     assert kinds["solved"] > 400 and min(kinds.values()) > 20, kinds
 
 
@@ -183,7 +194,7 @@ def unpruned(board, longest):
             return None if any(key) else ()
         for move, after in following(key):
             if (rest := first(after, moves - 1)) is not None:
-                return (kernel.unpack_move(move), *rest)
+                return (plain_move(move), *rest)
         return None
 
     return [first(kernel.pack(board).tobytes(), moves) for moves in range(1, longest + 1)]
@@ -195,7 +206,7 @@ def deeper():
     while len(puzzles) < 36:
         width, rule_set = rng.choice([(5, MAYAN), (5, MAYAN), (4, MAYAN), (4, BOX), (6, MAYAN)])
         board = scattered(rng, width, 7, rng.randint(9, 11) - width // 6, 3, rule_set)
-        if not rules.runs(board.columns):
+        if not runs(board.columns):
             puzzles.append((board, unpruned(board, 5)))
     return puzzles
 
@@ -204,8 +215,8 @@ def deeper():
 def test_threads_pauses_and_collisions_change_no_answer(deeper, monkeypatch, threads, table):
     monkeypatch.setattr(engine, "_SLICE", 3)
     monkeypatch.setattr(engine, "_FIRST_TABLE", table)
-    monkeypatch.setattr(engine, "_spares", SimpleNamespace(rounds=0, kits={}))
-    budget = Budget(threads=threads, memory=table)
+    monkeypatch.setattr(engine, "_kits", {False: [], True: []})
+    budget = Limits(threads=threads, memory=table)
     for board, answers in deeper:
         for moves, answer in enumerate(answers, 1):
             assert search(board, moves, True, budget) == Found(answer, True), (board, moves)
@@ -236,10 +247,10 @@ def test_a_sleeping_move_that_would_make_a_run_wakes_later(columns):
 
 def test_long_searches_agree_on_any_number_of_threads():
     board = scattered(Random(7), 5, 7, 20, 5, MAYAN)
-    one, many = (search(board, None, False, Budget(threads=threads)) for threads in (1, 3))
+    one, many = (search(board, None, False, Limits(threads=threads)) for threads in (1, 3))
     assert one == many and one.proven and len(one.moves) >= 7
     assert replay(board, one.moves).board.cleared
-    assert search(board, len(one.moves), True, Budget(threads=2)) == one
+    assert search(board, len(one.moves), True, Limits(threads=2)) == one
 
 
 def test_without_a_limit_small_boards_are_settled_either_way():
@@ -251,7 +262,7 @@ def test_without_a_limit_small_boards_are_settled_either_way():
         while layer and not any(each.cleared for each in layer):
             layer = {after for each in layer for _, after in successors(each)} - seen
             seen, distance = seen | layer, distance + 1
-        found = search(board, None, False, Budget())
+        found = search(board, None, False, Limits())
         assert found.proven and len(found.moves or ()) == (distance if layer else 0), board
         kinds[bool(layer)] += 1
     assert min(kinds[True], kinds[False]) > 10
@@ -261,18 +272,18 @@ def test_without_a_limit_small_boards_are_settled_either_way():
     "columns", [["ab", "ab", "", "b", ""], ["ab", "ba", "b", "a", "c"], ["ab", "ba"]]
 )
 def test_a_color_with_too_few_tiles_is_proof_enough(columns):
-    assert search(Board(columns, 7, MAYAN), None, False, Budget()) == Found(None, True)
+    assert search(Board(columns, 7, MAYAN), None, False, Limits()) == Found(None, True)
 
 
 def test_running_out_of_positions_is_proof_too():
-    assert search(Board(["aa", "a"], 2, MAYAN), None, False, Budget()) == Found(None, True)
+    assert search(Board(["aa", "a"], 2, MAYAN), None, False, Limits()) == Found(None, True)
 
 
 def test_empty_boards_and_no_moves():
     blank = Board([""] * 5, 7, MAYAN)
     assert (first_solution(blank, 0), first_solution(blank, 1)) == ((), None)
-    assert search(blank, 3, False, Budget()) == Found((), True)
-    assert search(CROWDED, 0, False, Budget()) == Found(None, True)
+    assert search(blank, 3, False, Limits()) == Found((), True)
+    assert search(CROWDED, 0, False, Limits()) == Found(None, True)
 
 
 def test_many_wasted_moves():
@@ -290,11 +301,10 @@ def test_a_spent_budget_proves_nothing():
             stop.set()
 
     hard = scattered(Random(1), 8, 10, 70, 8, BOX)
-    for budget in Budget(time=0.05, threads=2), Budget(effort=1, threads=2):
+    for budget in Limits(time=0.05, threads=2), Limits(effort=1, threads=2):
         assert search(hard, None, False, budget) == Found(None, False)
-    assert search(CROWDED, None, False, Budget(stop=stop, report=stop_at_seven)) == Found(
-        None, False
-    )
+    answer = solve(CROWDED, stop=stop, progress=stop_at_seven)
+    assert (answer.moves, answer.proven, answer.lower_bound) == (None, False, 7)
     assert reports[0] == "trying 1-move lines" and reports[-1] == "trying 7-move lines"
 
 
@@ -305,7 +315,7 @@ def test_an_interrupt_leaves_no_thread_behind(monkeypatch):
     monkeypatch.setattr(engine._Search, "_grow_table", interrupt)
     before = threading.active_count()
     with pytest.raises(KeyboardInterrupt):
-        search(CROWDED, 14, False, Budget(threads=3))
+        search(CROWDED, 14, False, Limits(threads=3))
     assert threading.active_count() == before
 
 
@@ -322,13 +332,13 @@ def test_an_interrupt_leaves_no_thread_behind(monkeypatch):
 )
 def test_limits_are_stated(board, moves, cause):
     with pytest.raises(InputError, match=cause):
-        search(board, moves, True, Budget())
+        search(board, moves, True, Limits())
 
 
 def test_the_move_the_box_levels_need_their_stated_moves_but_for_two(data):
     levels, longer = load_all(data / "move-the-box" / "levels.txt"), {}
     for level in levels:
-        line = search(level, None, False, Budget()).moves
+        line = search(level, None, False, Limits()).moves
         assert replay(level, line).board.cleared, level.name
         if len(line) != level.moves:
             assert not any(literal(level, moves) for moves in range(1, level.moves + 1))

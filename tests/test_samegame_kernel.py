@@ -1,45 +1,49 @@
 """The vector kernel against the plain rules, and the integer network against the trained one."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
+from plain_features import plain_features
 
-from tilefall import Board, InputError, legal_moves, play
-from tilefall.jit import entry
-from tilefall.samegame import evaluation, kernel
-from tilefall.samegame.features import FEATURES, describe
-from tilefall.samegame.kernel import first_spot, flood, links, tile_at
-from tilefall.samegame.objective import count_colors
-from tilefall.samegame.problem import Problem
-from tilefall.simd.vector import nonzero_lanes
+from tilefall import Board, InputError, TilefallError, legal_moves, play
+from tilefall.core.search import Question
+from tilefall.native.jit import entry
+from tilefall.native.simd import nonzero_lanes
+from tilefall.samegame.engine import evaluation, kernel, network
+from tilefall.samegame.engine.engine import Engine
+from tilefall.samegame.engine.features import FEATURES, NAMES, describe
+from tilefall.samegame.engine.kernel import first_spot, flood, links, tile_at
+from tilefall.samegame.engine.objective import count_colors
+from tilefall.samegame.engine.packing import Packing
 
 
 @entry
-def expand(shape, start, children, spots):
+def expand(shape, mechanics, start, children, spots):
     p = kernel.get(start, 0, shape)
     up, right = links(p)
-    seeds, n = up | right, 0
+    seeds, n = flood(kernel.seeds_of(p, up, right, mechanics), up, right), 0
     while nonzero_lanes(seeds):
         spots[n] = first_spot(seeds)
         group = flood(tile_at(up, spots[n]), up, right)
-        kernel.put(children, n, shape, kernel.without(p, group))
+        kernel.put(children, n, shape, kernel.after(p, group, mechanics))
         seeds, n = seeds & ~group, n + 1
     return n
 
 
-def kernel_children(position, shape):
-    children, spots = kernel.new_positions(512, shape), np.zeros(512, np.int64)
-    n = expand(shape, position[None], children, spots)
-    return dict(zip(map(kernel.cell_of, spots[:n]), children, strict=False))
+def kernel_children(position, packing):
+    children, spots = kernel.new_positions(1024, packing.shape), np.zeros(1024, np.int64)
+    n = expand(packing.shape, packing.mechanics, position[None], children, spots)
+    return dict(zip(packing.moves(spots[:n].tolist()), children, strict=False))
 
 
-def random_board(rng, width, height, colors, gaps=False):
+def random_board(rng, width, height, colors, gaps=False, rules="samegame"):
     def column():
         tiles = [f"c{rng.randrange(colors)}" for _ in range(height)]
         return tiles[: rng.choice([0, rng.randrange(height), height])] if gaps else tiles
 
-    return Board([column() for _ in range(width)], height)
+    return Board([column() for _ in range(width)], height, rules)
 
 
 @pytest.mark.parametrize(
@@ -63,14 +67,32 @@ def random_board(rng, width, height, colors, gaps=False):
 def test_kernel_equals_plain_rules_at_the_size_boundaries(kind, gaps):
     rng = random.Random(str(kind))
     board = random_board(rng, *kind, gaps)
-    shape, colors = kernel.shape_for(*kind), board.colors
-    position = kernel.pack(board, shape, colors)[0]
-    while children := kernel_children(position, shape):
+    packing = Packing(board)
+    packing.shape = kernel.shape_for(*kind)
+    position = packing.position(board)[0]
+    while children := kernel_children(position, packing):
         assert list(children) == legal_moves(board)
         move = rng.choice(list(children))
         board, position = play(board, move), children[move]
-        assert (position == kernel.pack(board, shape, colors)[0]).all()
+        assert (position == packing.position(board)[0]).all()
     assert legal_moves(board) == []
+
+
+@pytest.mark.parametrize("closes", ["left", "right", "none"])
+@pytest.mark.parametrize("smallest", [1, 2, 3, 4, 7])
+def test_kernel_equals_plain_rules_when_they_are_changed(smallest, closes):
+    rng, rules, made = random.Random(smallest), f"tatham(smallest={smallest}, closes={closes})", 0
+    for _ in range(30):
+        board = random_board(rng, 8, 6, rng.choice([2, 3]), rng.random() < 0.5, rules)
+        packing = Packing(board)
+        while children := kernel_children(packing.position(board)[0], packing):
+            after = [play(board, move) for move in children]
+            assert Counter(after) == Counter(play(board, move) for move in legal_moves(board))
+            for plain, fast in zip(after, children.values(), strict=True):
+                assert (packing.position(plain)[0] == fast).all()
+            board, made = rng.choice(after), made + 1
+        assert legal_moves(board) == []
+    assert made > 10
 
 
 def test_perft():
@@ -80,11 +102,11 @@ def test_perft():
     def fast(position, depth):
         if not depth:
             return 1
-        return sum(fast(child, depth - 1) for child in kernel_children(position, shape).values())
+        return sum(fast(child, depth - 1) for child in kernel_children(position, packing).values())
 
     board = random_board(random.Random(1), 7, 6, 3)
-    shape = kernel.shape_of(board)
-    assert fast(kernel.pack(board, shape, board.colors)[0], 4) == plain(board, 4) > 1000
+    packing = Packing(board)
+    assert fast(packing.position(board)[0], 4) == plain(board, 4) > 1000
 
 
 @pytest.mark.parametrize("kind", [(33, 2, 2), (2, 33, 2), (10, 10, 16)])
@@ -94,13 +116,37 @@ def test_larger_boards_are_refused(kind):
 
 
 @entry
-def evaluate(shape, start, tiles, counts, favor, goal, network, features, scratch):
+def evaluate(shape, start, tiles, counts, favor, guide, features, scratch):
     p = kernel.get(start, 0, shape)
     count_colors(p, counts)
     first, second = evaluation.leaders(counts, favor)
     describe(p, tiles, counts, first, second, features)
-    value = evaluation.estimate(p, tiles, counts, favor, goal, network, scratch)
-    return value / evaluation.UNIT, evaluation.stakes(goal, tiles, counts[first], counts[second])
+    value = evaluation.estimate(p, tiles, counts, favor, guide, scratch)
+    return (value, first, second, *evaluation.stakes(guide, tiles, counts[first], counts[second]))
+
+
+def evaluated(engine):
+    features, scratch = np.zeros((2, FEATURES), np.int16)
+    counts, favor = np.zeros(engine.colors + 1, np.int64), np.array(engine.even_favor)
+    position = engine.shape, engine.start, engine.tiles, counts, favor
+    return features, *evaluate(*position, engine.guide, features, scratch)
+
+
+def test_every_feature_equals_its_plain_version():
+    rng, values = random.Random(0), {name: set() for name in NAMES}
+    for _ in range(60):
+        board = random_board(rng, rng.randint(9, 15), rng.randint(3, 15), rng.randint(3, 7))
+        for _ in range(rng.choice([0, 10, 40])):
+            after = play(board, rng.choice(legal_moves(board)))
+            board = after if legal_moves(after) and len(after.colors) > 1 else board
+        engine = Engine(Question(board, "score"))
+        features, _, first, second, *_ = evaluated(engine)
+        colors = engine.packing.colors
+        expected = plain_features(board.columns, colors[first - 1], colors[second - 1])
+        assert dict(zip(NAMES, features.tolist(), strict=True)) == expected
+        for name, value in expected.items():
+            values[name].add(value)
+    assert [name for name in NAMES if len(values[name]) < 2] == []
 
 
 @pytest.mark.parametrize(
@@ -108,13 +154,18 @@ def evaluate(shape, start, tiles, counts, favor, goal, network, features, scratc
     [("classic", "score", 5), ("general", "score", 3), ("clear", "clear", 6)],
 )
 def test_the_integer_network_follows_the_trained_one(name, goal, colors):
-    with np.load(evaluation.WEIGHTS / f"{name}.npz") as file:
-        w1, b1, w2, b2, w3, b3 = file.values()
+    w1, b1, w2, b2, w3, b3 = network.load_layers(network.WEIGHTS / f"{name}.npz")
     for seed in range(10):
-        problem = Problem(random_board(random.Random(seed), 15, 15 - seed, colors), goal, "none")
-        features, scratch = np.zeros((2, FEATURES), np.int16)
-        counts, favor = np.zeros(colors + 1, np.int64), np.array(problem.even_favor)
-        position = problem.shape, problem.start, problem.tiles, counts, favor
-        value, stakes = evaluate(*position, problem.goal, problem.network, features, scratch)
+        board = random_board(random.Random(seed), 15, 15 - seed, colors)
+        features, value, _, _, *stakes = evaluated(Engine(Question(board, goal)))
         outputs = np.maximum(np.maximum(features @ w1 + b1, 0) @ w2 + b2, 0) @ w3 + b3
-        assert value == pytest.approx(outputs[:4] @ stakes / 8 + stakes[1], abs=sum(stakes) / 200)
+        expected = outputs[:4] @ stakes / 8 + stakes[1]
+        assert value / evaluation.UNIT == pytest.approx(expected, abs=sum(stakes) / 200)
+
+
+@pytest.mark.parametrize("stored", [{}, {"features": np.array(NAMES[::-1])}])
+def test_weights_for_other_features_are_refused(tmp_path, stored):
+    layers = network.load_layers(network.WEIGHTS / "classic.npz")
+    np.savez(tmp_path / "other.npz", *layers, **stored)
+    with pytest.raises(TilefallError, match="other features"):
+        network.load_layers(tmp_path / "other.npz")

@@ -63,11 +63,12 @@ def test_requests_are_capped_with_or_without_a_length(client):
 @pytest.mark.parametrize(
     ("action", "data", "cause"),
     [
-        ("position", [], "needs 'moves'"),
+        ("position", [], "should be a JSON object"),
+        ("position", {}, "needs 'moves'"),
         ("position", game("aab", [2, 0]), "lone tile"),
         ("position", game("aab", {"x": 1}), "a move under samegame rules"),
         ("position", game("aab", *[[0, 0]] * 1001), "at most 1000 moves"),
-        ("position", {"board": {"columns": [[1]]}, "moves": []}, "color names"),
+        ("position", {"board": {"columns": [[1]]}, "moves": []}, "board.columns[0][0]"),
         ("parse", {"text": "ab" * 21, "rules": ""}, "up to 40x40"),
         ("parse", {"text": "a.\n.a", "rules": ""}, "upside down"),
         ("generate", {"rules": "mayan", "size": [99, 99], "level": "easy"}, "from the menu"),

@@ -9,10 +9,8 @@ import zlib
 import pytest
 
 from tilefall import Board, generate, legal_moves, play
-from tilefall.budget import Budget
-from tilefall.mayan import search as mayan
-from tilefall.samegame import search as samegame
-from tilefall.task import task_for
+from tilefall.core.search import Found, Limits
+from tilefall.solving.request import asker
 
 CROWDED = ["abcdabc", "bcdeac", "deabde", "eabced", "cd"]
 
@@ -29,19 +27,9 @@ def perft(board, depth):
 
 def signature(board, effort, goal=None, penalty="none", moves=None, exact=False):
     """A checksum of the answer, whether it is proven, and the positions that it took."""
-    searches = []
-    with pytest.MonkeyPatch.context() as patch:
-        for kind in samegame.Search, mayan._Search:
-
-            def noting(self, *args, original=kind.__init__):
-                searches.append(self)
-                original(self, *args)
-
-            patch.setattr(kind, "__init__", noting)
-        task = task_for(board, goal, penalty, moves, exact)
-        found = task.search(Budget(effort=effort, threads=2, seed=1))
-    work = searches[0].nodes if task.is_mayan else searches[0].tried
-    return zlib.crc32(json.dumps(found.moves).encode()), found.proven, work
+    question = asker(goal, penalty, moves, exact)(board)
+    *_, found = question.rules.search(question, Limits(effort=effort, threads=2, seed=1), Found())
+    return zlib.crc32(json.dumps(found.moves).encode()), found.proven, found.work
 
 
 @pytest.mark.parametrize(

@@ -2,19 +2,16 @@
 
 import functools
 import json
-import os
 import random
-import signal
-import subprocess
 import sys
 import threading
-import time
 
 import pytest
 
 import tilefall
-from tilefall import Board, InputError, legal_moves, play, replay, solve
-from tilefall.samegame.scoring import final_points, points
+from tilefall import Board, InputError, legal_moves, replay, solve
+from tilefall.core.board import rules_of
+from tilefall.core.search import Found, Question
 
 TILEFALL = [sys.executable, "-m", "tilefall"]
 
@@ -32,13 +29,10 @@ def saved(folder, *boards):
 @functools.cache
 def optimum(board, goal, penalty):
     """By trying every line with the plain rules."""
-    after = [play(board, move) for move in legal_moves(board)]
-    if not after:
-        return final_points(board, penalty) if goal == "score" else -board.tiles_left
-    return max(
-        optimum(b, goal, penalty) + (goal == "score") * points(b, board.tiles_left - b.tiles_left)
-        for b in after
-    )
+    lines = [replay(board, [move]) for move in legal_moves(board)]
+    if not lines:
+        return replay(board, [], penalty=penalty).score if goal == "score" else -board.tiles_left
+    return max(optimum(x.board, goal, penalty) + (goal == "score") * x.points[0] for x in lines)
 
 
 @pytest.mark.parametrize(
@@ -69,12 +63,12 @@ def test_six_by_five_is_proven_even_with_no_time():
 
 
 def test_a_proof_does_not_depend_on_the_size_of_its_table():
-    from tilefall.samegame.problem import Problem
+    from tilefall.samegame.engine.engine import Engine
 
     for seed in range(10):
         board = random_board(seed, (5, 5), 3)
-        problem = Problem(board, "score", "none")
-        line, _, proven = problem.prove(problem.first_line(), 10**9, memory=0)
+        engine = Engine(Question(board, "score"))
+        *_, (line, _, proven) = engine.prove(engine.first_line(), 10**9, memory=0)
         assert (line.value, proven) == (optimum(board, "score", "none"), True)
 
 
@@ -176,71 +170,46 @@ def test_what_solve_prints_verifies(cli, tmp_path):
     assert cli("verify", path, "-", stdin=done.stdout).returncode == 0
 
 
-def kept_boards(path):
-    return json.loads(path.read_text())["boards"] if path.exists() else []
+def test_a_misspelled_option_names_the_public_function():
+    for function in solve, tilefall.solve_all:
+        with pytest.raises(TypeError, match=rf"^{function.__name__}\(\) got .* 'tiem'"):
+            function(random_board(0), tiem=1)
 
 
-def running(folder, *boards):
-    """A long search, once its checkpoint shows that it is under way."""
-    command = ["solve", saved(folder, *boards), "--json", "--checkpoint", folder / "kept.json"]
-    process = subprocess.Popen([*TILEFALL, *command, "--time", "200"], stdout=subprocess.PIPE)
-    while not any(
-        b["seconds"] > 0.5 and not b["proven"] for b in kept_boards(folder / "kept.json")
-    ):
-        assert process.poll() is None
-        time.sleep(0.05)
-    return process, command
+@pytest.mark.parametrize("size", [(3, 3), (8, 8), (15, 15)])
+def test_an_endless_time_is_a_time_like_any_other(size):
+    stop = threading.Event()
+    answer = solve(
+        random_board(0, size),
+        time=1e308,
+        stop=stop,
+        progress=lambda p: p.seconds > 0.1 and stop.set(),
+    )
+    assert not legal_moves(replay(random_board(0, size), answer.moves).board)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
-def test_ctrl_c_prints_the_best_answer(tmp_path):
-    process, _ = running(tmp_path, random_board(4), random_board(5))
-    process.send_signal(signal.SIGINT)
-    (answer,) = map(json.loads, process.communicate()[0].splitlines())
-    assert process.returncode == 130
-    assert replay(random_board(4), answer["moves"]).score == answer["score"] > 500
-
-
-def test_a_killed_search_goes_on_and_is_never_worse(cli, tmp_path):
-    process, command = running(tmp_path, random_board(4, (6, 5)), random_board(6))
-    process.kill()
-    process.communicate()
-    small, large = kept_boards(tmp_path / "kept.json")
-    done = cli(*command, "--time", large["seconds"] + 0.01)
-    first, second = map(json.loads, done.stdout.splitlines())
-    assert "going on from this checkpoint" in done.stderr
-    assert first["moves"] == small["moves"] and second["seconds"] > large["seconds"]
-    assert second["score"] >= replay(random_board(6), large["moves"]).score
-
-
-VERSION_1 = """{"format": "tilefall-checkpoint", "version": 1, "boards": [{"name": "",
-"question": {"columns": [["a", "a"], ["b", "b"]], "height": 2, "rules": "samegame",
-"goal": "score", "penalty": "none", "moves": null, "exact": false},
-"moves": [[1, 1], [0, 1]], "proven": true, "seconds": 12.5, "effort": 0}]}"""
-
-
-def test_a_version_1_checkpoint_opens(tmp_path):
-    (tmp_path / "kept").write_text(VERSION_1)
-    answer = solve(tilefall.parse("ab\nab"), checkpoint=tmp_path / "kept")
-    assert (answer.moves, answer.score, answer.seconds) == (((1, 1), (0, 1)), 1000, 12.5)
+PAIRS, PUZZLE = tilefall.parse("aab\naab"), tilefall.parse("aa.a.", rules="mayan")
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "why"),
+    ("board", "options", "found", "fault"),
     [
-        ('"b", "b"', '"b", "a"', "other boards"),
-        ('"samegame"', '"tatham"', "other boards"),
-        ('"score"', '"clear"', "other boards"),
-        ('"version": 1', '"version": 2', "version 2"),
-        ("[0, 1]]", "[1, 1]]", "damaged"),
-        (", [0, 1]]", "]", "damaged"),
-        (VERSION_1, "my notes", "no checkpoint"),
-        (VERSION_1, "[]", "no checkpoint"),
+        (PAIRS, {}, Found(((0, 0), (0, 0)), True, 1005), "is worth 1004, not 1005"),
+        (PAIRS, {"goal": "clear"}, Found(((0, 0), (0, 0)), True, 2), "is worth 0, not 2"),
+        (PAIRS, {}, Found(((0, 0),), True, 4), "stops before the game is over"),
+        (PAIRS, {}, Found(((9, 9),), True, 4), "is illegal at move 1"),
+        (PAIRS, {}, Found(None, True), "is missing"),
+        (PUZZLE, {}, Found(((0, 0, "right"),), True, 1), "does not clear the board"),
+        (PUZZLE, {}, Found(((3, 0, "left"),), True, 1, 2), "shorter than the 2 moves"),
+        (PUZZLE, {"moves": 2, "exact": True}, Found(((3, 0, "left"),), True), "exactly 2 moves"),
     ],
     ids=range(8),
 )
-def test_another_checkpoint_is_refused_and_untouched(tmp_path, old, new, why):
-    (tmp_path / "kept").write_text(VERSION_1.replace(old, new))
-    with pytest.raises(InputError, match=why):
-        solve(tilefall.parse("ab\nab"), checkpoint=tmp_path / "kept")
-    assert (tmp_path / "kept").read_text() == VERSION_1.replace(old, new)
+def test_an_answer_that_the_replay_denies_is_neither_shown_nor_kept(
+    monkeypatch, tmp_path, board, options, found, fault
+):
+    monkeypatch.setattr(type(rules_of(board)), "search", lambda *_: (each for each in [found]))
+    with pytest.raises(tilefall.TilefallError, match=f"{fault}.*a bug in tilefall"):
+        solve(board, checkpoint=tmp_path / "kept", **options)
+    (kept,) = json.loads((tmp_path / "kept").read_text())["boards"]
+    assert (kept["moves"], kept["proven"]) == (None, False)

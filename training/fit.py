@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 from selfplay import Samples
 
-from tilefall.samegame.evaluation import LAYERS
-from tilefall.samegame.kernel import Array
+from tilefall.samegame.engine.kernel import Array
+from tilefall.samegame.engine.network import LAYERS
 
 BATCH = 512
 

@@ -4,22 +4,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilefall.board import Board
-from tilefall.jit import entry
-from tilefall.samegame import kernel
-from tilefall.samegame.evaluation import (
+from tilefall.core.rules import rule_set
+from tilefall.native.jit import entry
+from tilefall.native.simd import count, nonzero_lanes
+from tilefall.samegame.engine import kernel
+from tilefall.samegame.engine.evaluation import (
     UNIT,
-    Network,
+    Guide,
     estimate,
+    guide_for,
     hold,
+    in_units,
     leaders,
     stakes,
     worth_trying,
 )
-from tilefall.samegame.features import FEATURES, describe
-from tilefall.samegame.kernel import Array, Shape, code_of, first_spot, flood, links, tile_at
-from tilefall.samegame.objective import Objective, count_colors, final_value, objective
-from tilefall.simd.vector import count, nonzero_lanes
+from tilefall.samegame.engine.features import FEATURES, describe
+from tilefall.samegame.engine.kernel import Array, Shape, code_of, first_spot, flood, links, tile_at
+from tilefall.samegame.engine.network import Network
+from tilefall.samegame.engine.objective import (
+    CLEARING,
+    Objective,
+    count_colors,
+    final_value,
+    objective_for,
+)
 
 TRACE = 0.7  # the lambda of TD(lambda)
 LEFTOVER = 10  # points taken for each tile left, since greedy play clears too seldom to learn from
@@ -44,8 +53,8 @@ class Samples(NamedTuple):
 def _play(
     shape: Shape,
     starts: Array,
-    goal: Objective,
-    network: Network,
+    objective: Objective,
+    guide: Guide,
     favors: Array,
     wait: int,
     scratch: tuple[Array, Array, Array],
@@ -68,23 +77,24 @@ def _play(
                 size, code, child = count(group), code_of(p, group), kernel.without(p, group)
                 counts[code] -= size
                 child_up, child_right = links(child)
-                value = UNIT * final_value(goal, counts)
+                value = in_units(guide, final_value(objective, counts))
                 if nonzero_lanes(child_up | child_right):
-                    value = estimate(child, tiles - size, counts, favor, goal, network, values)
+                    value = estimate(child, tiles - size, counts, favor, guide, values)
                 counts[code] += size
-                if value + UNIT * goal.points[size] > best[0]:
-                    best = value + UNIT * goal.points[size], value, size, code, child
+                gain = in_units(guide, objective.points[size])
+                if value + gain > best[0]:
+                    best = value + gain, value, size, code, child
             _, value, size, code, p = best
-            tiles, total = tiles - size, total + goal.points[size]
+            tiles, total = tiles - size, total + objective.points[size]
             counts[code] -= size
             first, second = leaders(counts, favor)
             describe(p, tiles, counts, first, second, out.features[n])
-            for i, stake in enumerate(stakes(goal, tiles, counts[first], counts[second])):
+            for i, stake in enumerate(stakes(guide, tiles, counts[first], counts[second])):
                 out.stakes[n, i] = stake / 8
-            out.targets[n], points[n] = value / UNIT, goal.points[size]
+            out.targets[n], points[n] = value / UNIT, in_units(guide, objective.points[size]) / UNIT
             n += 1
             up, right = links(p)
-        total += final_value(goal, counts)
+        total += final_value(objective, counts)
         if n > began:
             n -= 1  # the last position's value is known, so it is no sample
             future = points[n] + out.targets[n]
@@ -107,11 +117,15 @@ def play(
     starts = kernel.new_positions(games, shape)
     for plane in range(len(shape)):
         starts[:, plane, :width] = (codes >> plane & 1) @ (1 << np.arange(height))
-    goal = objective(Board((("a",) * height,) * width, height, kind.rules), kind.goal, "none")
-    wait = tiles
+    scoring = rule_set(kind.rules).scoring if kind.goal == "score" else CLEARING
+    objective, wait = objective_for(scoring, "none", 2, tiles), tiles
+    guide = guide_for(objective, [tiles // colors] * colors, tiles, lambda _: network)
     if kind.goal == "score":
-        goal.ending[:] -= LEFTOVER * np.arange(tiles + 1)
-        wait = hold(tiles, colors)
+        leftover = LEFTOVER * UNIT * np.arange(tiles + 1) * 2**guide.shift // guide.factor
+        objective, wait = (
+            objective._replace(ending=objective.ending - leftover),
+            hold(tiles, colors),
+        )
     room = games * (tiles // 2)
     out = Samples(
         np.zeros((room, FEATURES), np.int16),
@@ -120,7 +134,7 @@ def play(
     )
     scratch = np.zeros(colors + 1, np.int64), np.zeros(FEATURES, np.int16), np.zeros(room)
     favors = rng.integers(95, 106, (games, colors + 1))
-    n, total = _play(shape, starts, goal, network, favors, wait, scratch, out)
+    n, total = _play(shape, starts, objective, guide, favors, wait, scratch, out)
     # The kernel left each error in `weights`. Kinds with large scores must not drown the others.
     out.weights[:] = 1 / (np.mean(out.weights[:n] ** 2) + 25)
     return Samples(*(array[:n] for array in out)), total / games

@@ -16,8 +16,8 @@ import numpy as np
 from fit import BATCH, fit, untrained
 from selfplay import Kind, Samples, play
 
-from tilefall.samegame.evaluation import WEIGHTS, quantized
-from tilefall.samegame.kernel import Array
+from tilefall.samegame.engine.kernel import Array
+from tilefall.samegame.engine.network import WEIGHTS, quantized, save_layers
 
 NETWORKS = ("classic", "general", "clear")
 TILES_A_ROUND = 200_000
@@ -75,7 +75,7 @@ def main() -> None:
         parser.error(f"no such network: {', '.join(sorted(unknown))}")
     args.output.mkdir(parents=True, exist_ok=True)
     for name in args.names:
-        np.savez(args.output / f"{name}.npz", *train(name, args.rounds, args.seed))
+        save_layers(args.output / f"{name}.npz", train(name, args.rounds, args.seed))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,18 @@ class IllegalMoveError(TilefallError, ValueError):
     """A well-formed move that the rules do not allow on this board."""
 
 
+class EngineError(TilefallError):
+    """An answer of ours that the plain rules do not bear out. It is never shown as a result."""
+
+    def __init__(self, cause: str, board: str) -> None:
+        super().__init__(cause, board)
+
+    def __str__(self) -> str:
+        return "{}. This is a bug in tilefall; please report it with this board:\n{}".format(
+            *self.args
+        )
+
+
 class MissingExtraError(TilefallError, ImportError):
     """A feature whose optional dependencies are not installed."""
 

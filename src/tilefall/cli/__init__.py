@@ -4,68 +4,64 @@ Each command is the function `command` of the module with its name. Those module
 heavy inside that function, so that --help answers at once.
 """
 
+import errno
 import gc
-import importlib
 import io
-import logging
 import os
+import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from tilefall import __version__
-from tilefall.cli.common import BAD_INPUT, INTERRUPTED, say
-from tilefall.errors import TilefallError
+from tilefall.core.words import printable
+from tilefall.errors import EngineError, TilefallError
 
 COMMANDS = ("solve", "verify", "show", "play", "generate", "judge", "stress", "bot")
+CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+# How libraries that cannot be loaded, and threads that cannot start, say that memory has run out.
+_NO_MEMORY = "map segment", "allocate memory", "start new thread", "zero-fill pages"
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"tilefall {__version__}")
-        raise typer.Exit
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    while error and not (
+        isinstance(error, MemoryError) or any(w in str(error) for w in _NO_MEMORY)
+    ):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Play and solve SameGame and Mayan falling-tile puzzles.
-
-    \b
-    Example:
-      tilefall generate --rules samegame | tilefall solve -
-    """
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+def _ending(error: Exception) -> tuple[int, str | None]:
+    """The exit status and the message for an error. Raises it if it is a fault of ours."""
+    if _is_out_of_memory(error):
+        return BAD_INPUT, "out of memory; lower --memory or --threads, or raise the system's limit"
+    if isinstance(error, TilefallError):
+        return CHECK_FAILED if isinstance(error, EngineError) else BAD_INPUT, str(error)
+    if not isinstance(error, OSError):
+        raise error
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more at exit
+    if _is_closed_pipe(error):
+        return 0, None
+    return BAD_INPUT, f"{error.filename or 'output'}: {error.strerror}" if error.errno else str(
+        error
+    )
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and we need no more
-    gc.set_threshold(100_000)  # importing Numba makes many objects and no garbage
-    app = typer.Typer(
-        callback=_options,
-        add_completion=False,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for name in COMMANDS:
-        app.command(name)(importlib.import_module(f"tilefall.cli.{name}").command)
-    log = logging.getLogger("tilefall")
-    log.addHandler(_Notices())
-    log.propagate = False
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         try:
-            app(prog_name="tilefall")
+            from tilefall.cli.app import run
+
+            run()
         except SystemExit as ending:
             if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit with 1
                 raise ending.__context__ from None
@@ -73,14 +69,15 @@ def main() -> None:
         finally:
             gc.freeze()  # spares the exit a collection of all that was imported
             sys.stdout.flush()
-    except TilefallError as error:
-        say(f"error: {error}")
-        sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except OSError as error:
-        # Python flushes once more at exit, which would fail aloud.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        if not isinstance(error, BrokenPipeError):
-            say(f"error: {error.filename or 'output'}: {error.strerror}")
-            sys.exit(BAD_INPUT)
+    except Exception as error:
+        status, message = _ending(error)
+        if message:
+            say(f"error: {message}")
+        sys.exit(status)
+
+
+def say(message: str) -> None:
+    """Print a notice or an error."""
+    print("tilefall:", printable(message, keep="\n"), file=sys.stderr, flush=True)

@@ -1,15 +1,15 @@
 """How `solve` prints a board's answer, for people or as JSON."""
 
-from tilefall.cli.common import say
+from tilefall.cli import say
+from tilefall.core.search import Question
+from tilefall.core.words import plural
 from tilefall.errors import InputError
 from tilefall.formats import BadBoard, error_line, solution_line
 from tilefall.formats.text import source_name
-from tilefall.solver import Solution
-from tilefall.task import Task
-from tilefall.words import plural
+from tilefall.solving.answer import Solution
 
 
-def print_error(file: str, item: Task | BadBoard, error: InputError, json: bool) -> None:
+def print_error(file: str, item: Question | BadBoard, error: InputError, json: bool) -> None:
     name = item.name if isinstance(item, BadBoard) else item.board.name
     if not error.source:
         error = InputError(f"board {name}: {error.cause}", source_name(file))
@@ -18,31 +18,44 @@ def print_error(file: str, item: Task | BadBoard, error: InputError, json: bool)
         print(error_line(name, error), flush=True)
 
 
-def print_solution(task: Task, answer: Solution, json: bool) -> None:
+def print_solution(question: Question, answer: Solution, json: bool) -> None:
     if json:
-        print(solution_line(task.board, **vars(answer), penalty=task.penalty), flush=True)
+        print(
+            solution_line(
+                question.board, **vars(answer), penalty=question.penalty, goal=question.goal
+            ),
+            flush=True,
+        )
         return
     from tilefall.render.terminal import print_board, print_line
 
     if answer.moves is None:
-        print_board(task.board)
+        print_board(question.board)
     else:
-        print_line(task.board, answer.moves, penalty=task.penalty)
-    print(f"{_certainty(task, answer)} ({answer.seconds:.2f} s)", flush=True)
+        print_line(question.board, answer.moves, penalty=question.penalty)
+    print(f"{_certainty(question, answer)} ({answer.seconds:.2f} s)", flush=True)
 
 
-def _certainty(task: Task, answer: Solution) -> str:
-    if not task.is_mayan:
-        best = "highest score" if task.goal == "score" else "fewest tiles left"
+def _certainty(question: Question, answer: Solution) -> str:
+    if not question.must_clear:
+        best = "highest score" if question.goal == "score" else "fewest tiles left"
         return (
             f"Proven: the {best} possible." if answer.proven else f"The {best} found; not proven."
         )
-    length = "" if task.moves is None else plural(task.moves, "move")
+    least, target = answer.lower_bound, question.target
+    needed = f"at least {least} {'is' if least == 1 else 'are'} needed"
     if answer.moves is None:
-        limit = length and f" {'of exactly' if task.exact else 'within'} {length}"
+        limit = (
+            f" {'of exactly' if target.exact else 'within'} {plural(target.moves, 'move')}"
+            if target
+            else ""
+        )
         if answer.proven:
             return f"Proven: there is no solution{limit}."
-        return f"No solution{limit} was found in the time; there may be one."
-    if not answer.proven:
-        return "A solution, not proven to be the first."
-    return f"Proven: the first of exactly {length}." if task.exact else "Proven: the fewest moves."
+        more = f" of at least {plural(least, 'move')}" if least else ""
+        return f"No solution{limit} was found in the time; there may be one{more}."
+    if answer.proven:
+        return f"Proven: the first of {target}." if question.exact else "Proven: the fewest moves."
+    if least is not None and least < len(answer.moves):
+        return f"Not proven: {plural(len(answer.moves), 'move')}; {needed}."
+    return "A solution, not proven to be the first."

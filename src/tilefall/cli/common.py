@@ -1,16 +1,10 @@
-"""What the commands share: exit statuses, notices and options."""
+"""The options that commands share."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from tilefall.rulesets import RULE_SETS
-from tilefall.words import printable
-
-CHECK_FAILED = 1
-BAD_INPUT = 2
-INTERRUPTED = 130
+from tilefall.core.rules import RULE_SETS
 
 RulesOption = Annotated[
     str | None,
@@ -28,8 +22,3 @@ FormatOption = Annotated[
         help="One of board, tatham, hackerrank, noip. By default the content decides.",
     ),
 ]
-
-
-def say(message: str) -> None:
-    """Print a notice or an error."""
-    print("tilefall:", printable(message, keep="\n"), file=sys.stderr, flush=True)

@@ -1,17 +1,21 @@
 """tilefall generate"""
 
+import contextlib
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tilefall.cli.common import RulesOption, say
+from tilefall.cli import say
+from tilefall.cli.common import RulesOption
+from tilefall.cli.interrupts import stop_on_signals
+from tilefall.core.files import write_file
+from tilefall.core.play import replay
 from tilefall.errors import InputError
-from tilefall.files import write_file
-from tilefall.game import replay
 
 if TYPE_CHECKING:
-    from tilefall.generator import Puzzle
+    from tilefall.solving.generate import Puzzle
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -74,7 +78,8 @@ def command(
       tilefall generate --rules mayan --moves 4 --unique --solutions answers.json > puzzles.txt
     """
     from tilefall.formats import write_boards
-    from tilefall.generator import generate
+    from tilefall.solving.background import in_background
+    from tilefall.solving.generate import Puzzle, generate
 
     write_boards([], to)  # refuses an unknown format before any work is done
     if random and solutions:
@@ -82,26 +87,33 @@ def command(
     if to == "uva758":
         size, colors = size or "15x10", 3 if colors is None else colors
     implied = {"noip": "mayan", "tatham": "tatham", "hackerrank": "clickomania"}
-    source = generate(
-        rules or implied.get(to, "samegame"),
-        size=None if size is None else _size(size),
-        colors=colors,
-        moves=moves,
-        unique=unique,
-        random=random,
-        count=count,
-        seed=seed,
-        time=time,
-    )
-    puzzles: list[Puzzle] = []
-    try:
-        for puzzle in source:
+
+    def made() -> Iterator[Puzzle]:
+        for puzzle in generate(
+            rules or implied.get(to, "samegame"),
+            size=None if size is None else _size(size),
+            colors=colors,
+            moves=moves,
+            unique=unique,
+            random=random,
+            count=count,
+            seed=seed,
+            time=time,
+            stop=stop,
+        ):
             write_boards([puzzle.board], to)  # and a format that cannot hold these, at the first
-            puzzles.append(puzzle)
-    finally:  # keep what was made before an error or Ctrl-C
-        if puzzles:
-            print(write_boards([puzzle.board for puzzle in puzzles], to), end="")
-            if solutions:
-                write_file(solutions, "".join(_solution(puzzle) + "\n" for puzzle in puzzles))
-            if len(puzzles) < count:
-                say(f"made {len(puzzles)} of {count} puzzles")
+            yield puzzle
+
+    puzzles: list[Puzzle] = []
+    with stop_on_signals() as stop:
+        try:
+            with contextlib.suppress(TimeoutError):
+                for puzzle in in_background(made(), stop):
+                    puzzles.append(puzzle)
+        finally:  # keep what was made before an error
+            if puzzles:
+                print(write_boards([puzzle.board for puzzle in puzzles], to), end="")
+                if solutions:
+                    write_file(solutions, "".join(_solution(puzzle) + "\n" for puzzle in puzzles))
+                if len(puzzles) < count:
+                    say(f"made {len(puzzles)} of {count} puzzles")

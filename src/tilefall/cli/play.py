@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from tilefall.cli.common import FormatOption, RulesOption, say
+from tilefall.cli import say
+from tilefall.cli.common import FormatOption, RulesOption
 from tilefall.errors import InputError, MissingExtraError
 
 

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from tilefall.budget import Progress
-from tilefall.words import printable
+from tilefall.core.words import printable
+from tilefall.solving.solve import Progress
 
 
 class Bar:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tilefall.board import Board
-from tilefall.cli.common import BAD_INPUT, FormatOption, RulesOption, say
+from tilefall.cli import BAD_INPUT, say
+from tilefall.cli.common import FormatOption, RulesOption
+from tilefall.core.board import Board
+from tilefall.core.play import Replay, replay
 from tilefall.errors import InputError, TilefallError
-from tilefall.game import Replay, replay
 
 if TYPE_CHECKING:
     from tilefall.formats import BadBoard, Claim
@@ -71,7 +72,7 @@ def command(
         pairs = [pairs[_index([each.name for each, _ in pairs], board, file)]]
 
     if output is not None:
-        from tilefall.files import write_file
+        from tilefall.core.files import write_file
         from tilefall.render.pictures import picture
 
         if len(pairs) > 1:

@@ -1,34 +1,28 @@
-import contextlib
-import os
-import queue
+"""tilefall solve"""
+
 import re
-import sys
-import threading
-from collections.abc import Iterator
-from time import perf_counter
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Generator, Iterator
+from typing import Annotated, Any
 
 import typer
 
-from tilefall.board import Board
-from tilefall.budget import Found
+from tilefall.cli import BAD_INPUT, say
 from tilefall.cli.answers import print_error, print_solution
-from tilefall.cli.common import (
-    BAD_INPUT,
-    INTERRUPTED,
-    FormatOption,
-    PenaltyOption,
-    RulesOption,
-    say,
-)
+from tilefall.cli.common import FormatOption, PenaltyOption, RulesOption
+from tilefall.cli.interrupts import stop_on_signals
 from tilefall.cli.progress import Bar
+from tilefall.core.board import Board
+from tilefall.core.search import Question
 from tilefall.errors import InputError
 from tilefall.formats import BadBoard, read_boards
 from tilefall.formats.text import source_name
-from tilefall.solver import Options, Solution, outcomes, solution
-from tilefall.task import Task
+from tilefall.solving.answer import Solution, checked
+from tilefall.solving.background import in_background
+from tilefall.solving.checkpoint import Checkpoint
+from tilefall.solving.request import asker, limits_for
+from tilefall.solving.solve import Solver
 
-_LAST_WORD = 0.7  # seconds that a search gets to answer after Ctrl-C
+Outcome = Solution | InputError
 
 
 def _option(name: str, metavar: str, help: str) -> Any:
@@ -49,10 +43,12 @@ def command(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object a board.")] = False,
     goal: Annotated[
-        str | None, _option("--goal", "G", "SameGame: score, or clear for the fewest tiles left.")
+        str | None, _option("--goal", "G", "score, clear for the fewest tiles left, or moves.")
     ] = None,
     penalty: PenaltyOption = None,
-    moves: Annotated[int | None, _option("--moves", "N", "Mayan: at most N moves.")] = None,
+    moves: Annotated[
+        int | None, _option("--moves", "N", "Clear the board in at most N moves.")
+    ] = None,
     exact: Annotated[bool, typer.Option("--exact", help="Mayan: exactly that many.")] = False,
     memory: Annotated[str, _option("--memory", "SIZE", "The memory cap; 1GB by default.")] = "1GB",
     checkpoint: Annotated[
@@ -71,77 +67,57 @@ def command(
     Example:
       tilefall solve examples/samegame.txt --time 1
     """
-    bar, stop = Bar(), threading.Event()
-    settings: dict[str, Any] = {
-        "time": time,
-        "effort": effort,
-        "threads": threads,
-        "seed": seed,
-        "memory": _bytes(memory),
-        "goal": goal,
-        "penalty": penalty or "none",
-        "moves": moves,
-        "exact": exact or None,
-        "checkpoint": checkpoint,
-        "stop": stop,
-        "progress": bar.update,
-    }
-    options = Options(**settings)
-    items = [item for file in files for item in _items(file, rules, format, options)]
-    tasks = [item for _, item in items if isinstance(item, Task)]
-    results: queue.SimpleQueue[Any] = queue.SimpleQueue()
-
-    def work() -> None:
-        try:
-            with contextlib.ExitStack() as stack:
-                if scheduler is not None:
-                    from tilefall.cluster import connect
-
-                    settings["client"] = stack.enter_context(connect(scheduler))
-                found = stack.enter_context(
-                    contextlib.closing(outcomes(tasks, Options(**settings)))
-                )
-                for result in found:
-                    results.put(result)
-                    if stop.is_set():
-                        break
-            results.put(None)
-        except BaseException as error:
-            results.put(_Failure(error))
-
-    # The search has a thread of its own, so that Ctrl-C is heard even while Numba compiles.
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    status, printed = 0, False
-    try:
+    ask = asker(goal, penalty or "none", moves, exact or None)
+    limits = limits_for(time, effort, threads, _bytes(memory), seed)
+    items = [item for file in files for item in _items(file, rules, format, ask)]
+    questions = [item for _, item in items if isinstance(item, Question)]
+    bar, status, printed = Bar(), 0, False
+    with stop_on_signals() as stop, Checkpoint(checkpoint, questions) as kept:
+        search = _searched(Solver(limits, stop, bar.update), kept, scheduler)
+        outcomes = _at_least_the_best(in_background(search, stop, bar.draw), kept)
         for file, item in items:
-            result = item.error if isinstance(item, BadBoard) else _next(results, item, bar, stop)
-            if isinstance(result, InputError):
+            if isinstance(item, BadBoard):
+                outcome: Outcome | None = item.error
+            else:
+                with bar.showing(item.board.name):
+                    outcome = next(outcomes, None)
+            if outcome is None:
+                break
+            if isinstance(outcome, InputError):
                 status = BAD_INPUT
-                print_error(file, item, result, json)
-            elif isinstance(item, Task):
+                print_error(file, item, outcome, json)
+            elif isinstance(item, Question):
                 print("\n" * (printed and not json), end="")
-                print_solution(item, result, json)
+                print_solution(item, outcome, json)
                 printed = True
-            if stop.is_set():
-                raise KeyboardInterrupt
-        if last := results.get():
-            raise last.error
-    except KeyboardInterrupt:
-        stop.set()
-        worker.join(0.2)  # for the checkpoint's last write
-        sys.stdout.flush()
-        os._exit(INTERRUPTED)  # a compiler that is still running cannot be stopped
-    finally:
-        stop.set()
-        worker.join(_LAST_WORD)
+        next(outcomes, None)  # lets the search put its cluster away
     raise typer.Exit(status)
 
 
-class _Failure(NamedTuple):
-    """What ended the search thread, as opposed to the refusal of one board."""
+def _searched(
+    solver: Solver, kept: Checkpoint, scheduler: str | None
+) -> Generator[Outcome, None, None]:
+    if scheduler is None:
+        yield from solver.run(kept, None)
+    else:
+        from tilefall.solving.workers import connect
 
-    error: BaseException
+        with connect(scheduler) as client:
+            yield from solver.run(kept, client)
+
+
+def _at_least_the_best(outcomes: Iterator[Outcome], kept: Checkpoint) -> Iterator[Outcome]:
+    """`outcomes`, and in place of one that is late after Ctrl-C, the best that it has found."""
+    index = 0
+    try:
+        for outcome in outcomes:
+            index += 1
+            yield outcome
+    except TimeoutError:
+        if index < len(kept.questions):
+            if kept[index].moves is None:
+                say("interrupted before the search had an answer")
+            yield checked(kept.questions[index], kept[index])
 
 
 def _bytes(size: str) -> int:
@@ -152,37 +128,15 @@ def _bytes(size: str) -> int:
 
 
 def _items(
-    file: str, rules: str | None, format: str | None, options: Options
-) -> Iterator[tuple[str, Task | BadBoard]]:
+    file: str, rules: str | None, format: str | None, ask: Callable[[Board], Question]
+) -> Iterator[tuple[str, Question | BadBoard]]:
     try:
         for board in read_boards(file, rules=rules, format=format):
             try:
-                yield file, options.task(board) if isinstance(board, Board) else board
+                yield file, ask(board) if isinstance(board, Board) else board
             except InputError as error:
                 yield file, BadBoard(board.name, error)
     except InputError as error:
         if not error.source:  # a bad flag, not a bad file
             raise
         yield file, BadBoard(source_name(file), error)
-
-
-def _next(
-    results: queue.SimpleQueue[Any], task: Task, bar: Bar, stop: threading.Event
-) -> Solution | InputError:
-    """Wait for the result of `task`, showing progress. After Ctrl-C, the best there is."""
-    result, deadline = None, float("inf")
-    with bar.showing(task.board.name):
-        while result is None and perf_counter() < deadline:
-            try:
-                result = results.get(timeout=0.1)
-            except queue.Empty:
-                bar.draw()
-            except KeyboardInterrupt:
-                stop.set()
-                deadline = min(deadline, perf_counter() + _LAST_WORD)
-    if isinstance(result, _Failure):
-        raise result.error
-    if result is None:
-        say("interrupted before the search had an answer")
-        return solution(task.board, Found(None, False), task.penalty, 0)
-    return result

@@ -1,14 +1,13 @@
 import math
-import signal
 from typing import Annotated
 
 import typer
 
-from tilefall.cli.common import CHECK_FAILED, INTERRUPTED, say
+from tilefall.cli import CHECK_FAILED, INTERRUPTED, say
 from tilefall.cli.judge import Problem
+from tilefall.core.files import write_file
+from tilefall.core.words import plural, printable
 from tilefall.errors import InputError
-from tilefall.files import write_file
-from tilefall.words import plural, printable
 
 
 def command(
@@ -36,7 +35,6 @@ def command(
 
     if not (0 < time < math.inf and 0 < timeout < math.inf):
         raise InputError("--time and --timeout are numbers of seconds above 0")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so the program is ended too
     hunt, status = Hunt(problem, program, timeout), 0
     try:
         hunt.search(seed, time)

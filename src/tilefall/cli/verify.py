@@ -2,15 +2,9 @@ from typing import Annotated
 
 import typer
 
-from tilefall.cli.common import (
-    BAD_INPUT,
-    CHECK_FAILED,
-    FormatOption,
-    PenaltyOption,
-    RulesOption,
-    say,
-)
-from tilefall.words import printable
+from tilefall.cli import BAD_INPUT, CHECK_FAILED, say
+from tilefall.cli.common import FormatOption, PenaltyOption, RulesOption
+from tilefall.core.words import printable
 
 
 def command(
@@ -32,9 +26,9 @@ def command(
       tilefall solve examples/mayan.txt --json | tilefall verify examples/mayan.txt -
     """
     from tilefall.contest.verdict import verdict
+    from tilefall.core.scoring import check_penalty
     from tilefall.errors import InputError
     from tilefall.formats import BadBoard, read_pairs
-    from tilefall.samegame.scoring import check_penalty
 
     check_penalty(penalty or "none")
     status = 0

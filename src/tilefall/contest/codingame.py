@@ -1,38 +1,40 @@
 """A player for CodinGame's SameGame: each turn a board comes in and one move goes out."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from time import perf_counter
 
-from tilefall.board import Board, Move
-from tilefall.budget import Budget
+from tilefall.core.board import Board, Move
+from tilefall.core.play import legal_moves, play
 from tilefall.errors import InputError
 from tilefall.formats.codingame import turns
 from tilefall.formats.text import Line
-from tilefall.game import legal_moves, play
-from tilefall.samegame.evaluation import trained
-from tilefall.samegame.problem import Problem
-from tilefall.solver import Options
+from tilefall.solving.solve import solve
 
 _REPLAN = 0.015  # seconds, of the 50 ms that a later turn may take
 
 
+def _load_engine(board: Board) -> None:
+    """Solve a nearly empty board of the same size, as no later turn has the time to compile."""
+    solve(replace(board, columns=(("a",) * 4, *[()] * (board.width - 1))))
+
+
 def answers(lines: Iterable[Line], source: str, first_turn: float) -> Iterator[Move]:
     """A move for each board. The first takes `first_turn` seconds, loading the engine included."""
+    if not first_turn > 0:
+        raise InputError(f"time must be a number of seconds above 0, not {first_turn!r}")
     plan: list[Move] = []
     expected: Board | None = None
-    options = Options(time=first_turn)
     for board, line in turns(lines, source):
         if board != expected or not plan:
-            task = options.task(board)
-            budget = Budget(time=_REPLAN)
-            if expected is None and legal_moves(board):
-                began = perf_counter()
-                trained("classic"), trained("general")  # no later turn has time to load them
-                Problem(board, "score", "none").first_line()
-                left = max(first_turn - (perf_counter() - began), _REPLAN)
-                budget = Options(time=left).budget(task)
-            plan = list(task.search(budget).moves or ())
-            if not plan:
+            if not legal_moves(board):
                 raise InputError("this board has no move left", source, line)
+            if expected is None:
+                deadline = perf_counter() + first_turn
+                _load_engine(board)
+                best = solve(board, time=max(deadline - perf_counter(), _REPLAN))
+            else:
+                best = solve(board, time=_REPLAN, threads=1)
+            plan = list(best.moves or ())
         expected = play(board, plan[0])
         yield plan.pop(0)

@@ -1,16 +1,17 @@
 """The three contest problems. A judge turns lines of input into the contest's output, in pieces."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
-from tilefall.board import Board, Cell, Move
+from tilefall.core.board import Board, Move, Moves, rules_of
+from tilefall.core.play import play
+from tilefall.core.search import Found, Question
+from tilefall.core.step import board_after
 from tilefall.errors import IllegalMoveError, InputError
 from tilefall.formats import noip, uva339, uva758
 from tilefall.formats.grid import BadBoard, top_down
 from tilefall.formats.text import Line, Numbers, notice
-from tilefall.mayan import rules as mayan
-from tilefall.samegame import rules as samegame
-from tilefall.samegame import scoring
-from tilefall.step import board_after
+from tilefall.mayan.rules import runs
+from tilefall.solving.answer import checked
 
 Trace = Callable[[str], None]
 
@@ -27,7 +28,7 @@ def after_pick(board: Board, pick: uva339.Pick) -> tuple[Board, str]:
     row, column = pick
     cell = column - 1, row - 1
     try:
-        steps = samegame.steps(board, cell)
+        steps = rules_of(board).steps(board, cell)
     except IllegalMoveError:
         if not board.columns[0]:  # columns close to the left
             return board, "ignored, the game is already won"
@@ -54,16 +55,16 @@ def judge_uva339(lines: Iterable[Line], source: str | None, trace: Trace | None)
 
 def greedy_game(board: Board) -> Iterator[tuple[str, Board]]:
     """Each line of the UVa 758 report on `board`, with the board after it."""
-    score = number = 0
-    group: set[Cell]
+    rules, score, number = rules_of(board), 0, 0
+    assert rules.scoring
     # Groups come leftmost, then lowest, first, and max keeps the first of a tie.
-    while group := max(samegame.groups(board), key=len, default=set()):
-        x, y = min(group)
-        color, points = board[x, y], scoring.points(board, len(group))
-        board, score, number = samegame.play(board, (x, y)), score + points, number + 1
+    while group := max(rules.choices(board).values(), key=len, default=[]):
+        x, y = group[0]
+        color, points = board[x, y], rules.scoring.points(len(group))
+        board, score, number = play(board, (x, y)), score + points, number + 1
         removed = f"removed {len(group)} balls of color {color}, got {points} points"
         yield f"Move {number} at ({y + 1},{x + 1}): {removed}.", board
-    score += scoring.final_points(board, "none")
+    score += rules.scoring.ending(board.tiles_left)
     yield f"Final score: {score}, with {board.tiles_left} balls remaining.", board
 
 
@@ -77,24 +78,21 @@ def judge_uva758(lines: Iterable[Line], source: str | None, trace: Trace | None)
         yield f"{gap}Game {number}:\n\n" + "".join(f"{line}\n" for line, _ in report)
 
 
-def mayan_answer(board: Board) -> Sequence[Move] | None:
+def mayan_answer(board: Board) -> Moves | None:
     """The first solution of exactly `board.moves` moves, checked by the plain rules."""
-    from tilefall.mayan.search import first_solution  # the other judges do without Numba
+    from tilefall.mayan.engine.search import first_solution  # the other judges do without NumPy
 
     assert board.moves is not None
-    moves = first_solution(board, board.moves)
-    if moves is not None:
-        end = board
-        for move in moves:
-            end = mayan.play(end, move)
-        if not end.cleared or len(moves) != board.moves:
-            raise AssertionError(f"the search's answer {moves} does not solve\n{board}")
-    return moves
+    found = Found(first_solution(board, board.moves))
+    return (
+        found.moves
+        and checked(Question(board, "clear", limit=board.moves, exact=True), found).moves
+    )
 
 
 def cascade_pictures(caption: str, board: Board, move: Move) -> Iterator[str]:
     """The board once the tiles of a Mayan move have fallen, and again after each removal."""
-    steps = mayan.steps(board, move)
+    steps = rules_of(board).steps(board, move)
     for number, (cause, falling) in enumerate(zip(steps[::2], steps[1::2], strict=True)):
         if number:
             caption = f"Cascade {number}: removed {len(cause.cells)} tiles"
@@ -106,7 +104,7 @@ def judge_mayan(lines: Iterable[Line], source: str | None, trace: Trace | None) 
     for number, board in enumerate(noip.puzzles(numbers), 1):
         if isinstance(board, BadBoard):
             raise board.error
-        if mayan.runs(board.columns):
+        if runs(board.columns):
             cause = f"puzzle {number} starts with a run, which stays until after the first move"
             notice(f"warning: {cause}", source, numbers.line)
         try:
@@ -118,7 +116,7 @@ def judge_mayan(lines: Iterable[Line], source: str | None, trace: Trace | None) 
             for count, move in enumerate(moves or (), 1):
                 caption = f"Move {count}: {noip.answer([move]).strip()}"
                 trace("\n".join(cascade_pictures(caption, board, move)))
-                board = mayan.play(board, move)
+                board = play(board, move)
             trace("No solution." if moves is None else "Cleared.")
         yield noip.answer(moves)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tilefall.board import Board, Move, rules_of
+from tilefall.core.board import Board, Move, rules_of
+from tilefall.core.play import Replay, is_unfinished, replay
+from tilefall.core.words import plural
 from tilefall.errors import IllegalMoveError, InputError
 from tilefall.formats import Claim
 from tilefall.formats.text import notice
-from tilefall.game import Replay, legal_moves, replay
-from tilefall.words import plural
 
 
 class Verdict(NamedTuple):
@@ -21,13 +21,17 @@ def _summary(line: Replay) -> str:
     parts = [] if line.score is None else [f"score {line.score}"]
     parts.append(plural(len(line.moves), "move"))
     parts.append("cleared" if end.cleared else f"{plural(end.tiles_left, 'tile')} left")
-    if rules_of(end).family == "samegame" and legal_moves(end):
+    if is_unfinished(end):
         parts.append("the game is not over")
     return ", ".join(parts)
 
 
+def _must_clear(board: Board, claim: Claim) -> bool:
+    return rules_of(board).puzzle or claim.goal == "moves"
+
+
 def _fault(claim: Claim, line: Replay) -> str | None:
-    if rules_of(line.board).family == "mayan" and not line.board.cleared:
+    if _must_clear(line.board, claim) and not line.board.cleared:
         return "the moves do not clear the board"
     if claim.score not in (None, line.score):
         return f"the claimed score {claim.score} is wrong"
@@ -41,7 +45,7 @@ def _fault(claim: Claim, line: Replay) -> str | None:
 def verdict(board: Board, claim: Claim, penalty: str | None = None) -> Verdict:
     """Replay `claim`. A malformed move raises InputError; an illegal one fails the verdict."""
     if claim.moves is None:
-        if claim.error is None and rules_of(board).family != "mayan":
+        if claim.error is None and not _must_clear(board, claim):
             raise InputError("a SameGame solution needs moves", claim.source, claim.line)
         if claim.cleared and not board.cleared:
             return Verdict(False, "failed: it claims a cleared board but gives no moves")
@@ -64,8 +68,7 @@ def verdict(board: Board, claim: Claim, penalty: str | None = None) -> Verdict:
     if fault := _fault(claim, line):
         return Verdict(False, f"failed: {fault} ({_summary(line)})")
     # Not a failure, because `solve --moves` overrides what the board file asks for.
-    used, asked = len(line.moves), board.moves
-    if asked is not None and (used != asked if board.exact else used > asked):
-        wanted = f"{'exactly' if board.exact else 'at most'} {plural(asked, 'move')}"
+    used = len(line.moves)
+    if wanted := rules_of(board).missed_target(board, used):
         notice(f"{board.name} asks for {wanted}, but this has {used}", claim.source, claim.line)
     return Verdict(True, f"ok, {_summary(line)}")

@@ -1,4 +1,4 @@
-"""What both families share: a batch of games, each with its own stream of random numbers."""
+"""What both families share: a batch of games, each with a source of random numbers."""
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
@@ -10,11 +10,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from tilefall.board import Board
+from tilefall.core.board import Board
+from tilefall.core.rules import RULE_SETS, rule_set
 from tilefall.errors import InputError
 from tilefall.formats import parse
-from tilefall.jit import inlined
-from tilefall.rulesets import RULE_SETS
 
 Array = NDArray[Any]
 
@@ -30,16 +29,6 @@ class Outcome(NamedTuple):
     rewards: Array
     terminated: Array
     illegal: Array
-
-
-@inlined
-def draw(stream: Array, n: int) -> int:
-    """A random number below `n`, by SplitMix64, whose state is stream[0]."""
-    stream[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = stream[0]
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(z >> np.uint64(32)) * n >> 32  # type: ignore[return-value]
 
 
 def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
@@ -67,10 +56,10 @@ class Batch(ABC):
         colors: int | None = None,
     ) -> None:
         self.count, self.rules = whole("num_envs", count, 1), rules or self.family
-        known = [name for name, usual in RULE_SETS.items() if usual.family == self.family]
-        if self.rules not in known:
+        self.rule_set = usual = rule_set(self.rules)
+        if usual.family != self.family:
+            known = [name for name, each in RULE_SETS.items() if each.family == self.family]
             raise InputError(f"rules must be one of {', '.join(known)}, not {rules!r}")
-        self.rule_set = usual = RULE_SETS[self.rules]
         size = usual.size if size is None else size
         if np.shape(size) != (2,):
             raise InputError(f"size must be (width, height), not {size!r}")
@@ -79,7 +68,8 @@ class Batch(ABC):
         self.colors = whole(
             "colors", usual.colors if colors is None else colors, 1, self.largest[2]
         )
-        self.streams = np.zeros((self.count, 1), np.uint64)
+        self.sources: list[np.random.Generator] = []  # each game's, for its next board
+        self.streams = np.zeros((self.count, 1), np.uint64)  # what the kernel makes a board from
         self.over = np.ones(self.count, bool)
         self.given = np.zeros(self.count, bool)  # which games are still on the caller's board
         self.given_colors: tuple[str, ...] = ()
@@ -103,9 +93,6 @@ class Batch(ABC):
     def observations(self, outcome: Outcome) -> Any:
         return outcome.boards
 
-    def seed(self, game: int, rng: np.random.Generator) -> None:
-        self.streams[game] = rng.integers(1 << 64, dtype=np.uint64)
-
     def reset(self, options: dict[str, Any] | None) -> Outcome:
         if unknown := [key for key in options or () if key != "board"]:
             raise InputError(f"the only reset option is 'board', not {unknown[0]!r}")
@@ -124,10 +111,9 @@ class Batch(ABC):
             raise InputError(f"the board must be a Board or its text, not {type(board).__name__}")
         if board.rules != self.rules:
             raise InputError(f"the board has {board.rules} rules, the environment {self.rules}")
-        # Spare columns change nothing in SameGame, but a Mayan tile could move into them.
         spare = self.width - board.width
         tallest = max(map(len, board.columns))
-        if spare < 0 or (spare and self.family == "mayan") or tallest > self.height:
+        if spare < 0 or (spare and self.rule_set.walled) or tallest > self.height:
             raise InputError(
                 f"the board is {board.width}x{board.height}, "
                 f"but the environment has size=({self.width}, {self.height})"
@@ -153,6 +139,10 @@ class Batch(ABC):
 
     def _run(self, actions: Array) -> Outcome:
         dealt = actions == DEAL
+        if games := dealt.nonzero()[0].tolist():
+            self.streams[games, 0] = [
+                self.sources[game].bit_generator.random_raw() for game in games
+            ]
         outcome = Outcome(
             np.empty((self.count, self.width, self.height), np.int8),
             np.empty((self.count, self.action_count), np.int8),

@@ -11,8 +11,8 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from tilefall.board import Board
-from tilefall.env.batch import DEAL, LOOK, Array, Batch, Outcome
+from tilefall.core.board import Board
+from tilefall.env.batch import DEAL, LOOK, Array, Batch, Outcome, whole
 from tilefall.env.mayan import MayanBatch
 from tilefall.env.samegame import SameGameBatch
 from tilefall.errors import InputError
@@ -53,7 +53,6 @@ class _Single(_Games, gymnasium.Env[Any, Any]):
         super().__init__(1, render_mode, arguments)
         self.observation_space = self._batch.observation_space()
         self.action_space = Discrete(self._batch.action_count)
-        self._seeded_by: np.random.Generator | None = None
 
     @property
     def board(self) -> Board:
@@ -66,9 +65,7 @@ class _Single(_Games, gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         super().reset(seed=seed)
-        if self.np_random is not self._seeded_by:  # one stream for each seed, as in the vector one
-            self._seeded_by = self.np_random
-            self._batch.seed(0, self.np_random)
+        self._batch.sources = [self.np_random]
         return self._report(self._batch.reset(options))
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
@@ -90,15 +87,30 @@ class _Single(_Games, gymnasium.Env[Any, Any]):
 class _Vector(_Games, VectorEnv):
     metadata = {**_Single.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
-    def __init__(self, num_envs: int, *, render_mode: str | None = None, **arguments: Any) -> None:
+    def __init__(
+        self,
+        num_envs: int,
+        *,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        **arguments: Any,
+    ) -> None:
         super().__init__(num_envs, render_mode, arguments)
         self.num_envs = self._batch.count
         self.single_observation_space = self._batch.observation_space()
         self.single_action_space = Discrete(self._batch.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        for game in range(self.num_envs):
-            self._batch.seed(game, self.np_random)
+        unlimited = max_episode_steps in (None, -1)  # as in gymnasium.make
+        self._most_steps = None if unlimited else whole("max_episode_steps", max_episode_steps, 1)
+        self._steps = np.zeros(self.num_envs, np.int64)  # of each game's episode
+        self._batch.sources = [self.np_random] * self.num_envs
+
+    @VectorEnv.np_random.setter  # type: ignore[attr-defined]
+    def np_random(self, source: np.random.Generator) -> None:
+        """It deals every game's boards, until a seed gives all but the first their own sources."""
+        self._np_random, self._np_random_seed = source, -1
+        self._batch.sources = [source] * self.num_envs
 
     def action_masks(self) -> Array:
         """For each game and action, whether it is allowed."""
@@ -108,22 +120,29 @@ class _Vector(_Games, VectorEnv):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Any, Info]:
         if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
             seed = range(seed, int(seed) + self.num_envs)
         if seed is not None and len(seed) != self.num_envs:
             raise InputError(f"expected one seed or {self.num_envs}, not {len(seed)}")
         for game, own in enumerate(() if seed is None else seed):
             if own is not None:
-                self._batch.seed(game, seeding.np_random(int(own))[0])
-        return self._report(self._batch.reset(options))
+                self._batch.sources[game] = seeding.np_random(int(own))[0]
+                if game == 0:
+                    self._np_random, self._np_random_seed = self._batch.sources[0], int(own)
+        outcome, self._steps[:] = self._batch.reset(options), 0
+        return self._report(outcome)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
         actions = np.asarray(actions)
         if actions.shape != (self.num_envs,):
             raise InputError(f"the actions must have shape ({self.num_envs},), not {actions.shape}")
-        outcome = self._started().step(actions, DEAL)
+        playing = ~self._started().over
+        outcome = self._batch.step(actions, DEAL)
         observations, info = self._report(outcome)
         truncated = np.zeros(self.num_envs, bool)
+        if self._most_steps:
+            self._steps = (self._steps + 1) * playing
+            truncated = self._steps >= self._most_steps
+            self._batch.over |= truncated
         return observations, outcome.rewards, outcome.terminated, truncated, info
 
     def _report(self, outcome: Outcome) -> tuple[Any, Info]:

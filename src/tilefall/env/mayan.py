@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from tilefall.board import Board
+from tilefall.core.board import Board
 from tilefall.env.batch import DEAL, Array, Batch, Outcome, whole
-from tilefall.env.mayan_deal import deal
 from tilefall.errors import InputError
 from tilefall.formats.limits import MAX_PUZZLE_MOVES
-from tilefall.jit import entry, inlined
-from tilefall.mayan import kernel
-from tilefall.mayan.kernel import DOWN, EVERY_CELL, LEFT, RIGHT, UP
-from tilefall.simd.access import lane
-from tilefall.simd.vector import Vector, from_previous, nonzero_lanes, store
+from tilefall.mayan.engine import kernel
+from tilefall.mayan.engine.backward import deal
+from tilefall.mayan.engine.encoding import DOWN, LEFT, RIGHT, UP, pack_move, place_of
+from tilefall.mayan.engine.kernel import EVERY_CELL
+from tilefall.native.jit import entry, inlined
+from tilefall.native.simd import Vector, from_previous, lane, nonzero_lanes, store
 
 
 class MayanBatch(Batch):
@@ -26,7 +26,7 @@ class MayanBatch(Batch):
     def __init__(self, count: int, *, moves: int = 5, **arguments: Any) -> None:
         super().__init__(count, **arguments)
         self.moves = whole("moves", moves, 1, MAX_PUZZLE_MOVES)
-        self.actions_per_cell = 4 if self.rule_set.vertical else 2
+        self.actions_per_cell = len(self.rule_set.directions)
         lane_type = kernel.lane_type(self.width, self.height)
         self.positions: Array = np.zeros((self.count, kernel.LANES), lane_type)
         self.moves_left = np.zeros(self.count, np.int64)
@@ -52,7 +52,7 @@ class MayanBatch(Batch):
         self.positions[:], self.moves_left[:] = kernel.pack(board), moves
 
     def _advance(self, actions: Array, outcome: Outcome) -> None:
-        rules = self.colors, self.rule_set.vertical, self.moves
+        rules = self.colors, "up" in self.rule_set.directions, self.moves
         advance(self.positions, self.moves_left, self.streams, actions, *rules, *outcome)
 
 
@@ -103,10 +103,11 @@ def advance(
             moves_left[i] = moves
         elif action >= 0:
             cell, way = divmod(action, 4 if vertical else 2)
-            x, y = divmod(cell, height)
-            illegal[i] = not lane(every_move(position, width, vertical), x) >> 4 * y + way & 1
+            move = pack_move(cell // height, cell % height, way)
+            x, bit = place_of(move)
+            illegal[i] = not lane(every_move(position, width, vertical), x) >> bit & 1
             if not illegal[i]:
-                position = kernel.play(position, 64 * x + 4 * y + way)
+                position = kernel.play(position, move)
                 moves_left[i] -= 1
             cleared = not nonzero_lanes(position)
             rewards[i] = cleared

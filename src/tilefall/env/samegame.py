@@ -4,15 +4,23 @@ from typing import Any
 
 import numpy as np
 
-from tilefall.board import Board
-from tilefall.env.batch import DEAL, Array, Batch, Outcome, draw
+from tilefall.core.board import Board
+from tilefall.core.scoring import Scoring
+from tilefall.env.batch import DEAL, Array, Batch, Outcome
 from tilefall.errors import InputError
-from tilefall.jit import entry, inlined
-from tilefall.samegame import kernel, scoring
-from tilefall.samegame.kernel import MAX_COLORS, MAX_SIDE, Position, Shape
-from tilefall.samegame.rules import legal_moves
-from tilefall.simd.access import lane
-from tilefall.simd.vector import Vector, count, from_previous, nonzero_lanes
+from tilefall.native.dice import draw
+from tilefall.native.jit import entry, inlined
+from tilefall.native.simd import Vector, count, from_previous, lane, nonzero_lanes
+from tilefall.samegame.engine import kernel
+from tilefall.samegame.engine.encoding import MAX_SIDE, pack_spot
+from tilefall.samegame.engine.kernel import MAX_COLORS, Mechanics, Position, Shape
+from tilefall.samegame.engine.objective import objective_for
+from tilefall.samegame.engine.packing import mechanics_of
+from tilefall.samegame.rules import SameGame
+
+# The rewards under rules without points: for each tile removed, or against each move made.
+_STAND_INS = {"clear": Scoring("n"), "moves": Scoring("-1")}
+_DEALS = 1000  # tries at a random board with a move, before one is made on purpose
 
 
 class SameGameBatch(Batch):
@@ -22,37 +30,49 @@ class SameGameBatch(Batch):
 
     def __init__(self, count: int, **arguments: Any) -> None:
         super().__init__(count, **arguments)
+        rules, cells = self.rule_set, self.width * self.height
+        assert isinstance(rules, SameGame)
+        if rules.smallest > cells:
+            raise InputError(f"a {self.width}x{self.height} board has no room for a move")
         self.shape = kernel.shape_for(self.width, self.height, self.colors)
         self.positions = kernel.new_positions(self.count, self.shape)
-        # The reward for a group of each size. Under rules without points, every tile counts 1.
-        self.points = np.arange(self.width * self.height + 1)
-        if self.rule_set.subtract is not None:
-            blank = Board(((),), 1, self.rules)
-            self.points = np.array([scoring.points(blank, int(size)) for size in self.points])
+        self.mechanics, self.mirrored = mechanics_of(rules), rules.closes == "right"
+        scoring = rules.scoring or _STAND_INS[rules.aim]
+        points, ending, *_ = objective_for(scoring, "none", rules.smallest, cells)
+        # An illegal action gives no more than the worst way to finish could, so it never pays.
+        forfeit = np.arange(cells + 1) * points.min() + min(ending.min(), 0)
+        self.rewards = points, ending, forfeit
 
     def _load(self, board: Board) -> None:
-        if not legal_moves(board):
+        if self.rule_set.is_over(board):
             raise InputError("the board has no legal move")
-        self.positions[:] = kernel.pack(board, self.shape, board.colors)
+        columns = board.columns[:: -1 if self.mirrored else 1]
+        self.positions[:] = kernel.pack(columns, self.shape, board.colors)
 
     def _advance(self, actions: Array, outcome: Outcome) -> None:
-        rules = self.colors, self.points, self.rule_set.bonus
+        rules = self.mechanics, self.mirrored, self.colors, *self.rewards
         advance(self.shape, self.positions, self.streams, actions, *rules, *outcome)
 
 
 @inlined
-def playable(p: Position) -> Vector:
-    """The tiles that belong to a group."""
+def playable(p: Position, mechanics: Mechanics) -> Vector:
+    """The tiles of the groups that may go."""
     up, right = kernel.links(p)
-    return up | up << 1 | right | from_previous(right)
+    seeds = kernel.seeds_of(p, up, right, mechanics)
+    return (
+        seeds | (seeds & up) << 1 | from_previous(seeds & right)
+        if mechanics.smallest <= 2
+        else kernel.flood(seeds, up, right)
+    )
 
 
 @inlined
-def deal(planes: Array, stream: Array, width: int, height: int, colors: int) -> None:
+def deal(planes: Array, stream: Array, width: int, height: int, colors: int, alike: int) -> None:
+    """Random tiles, but for the first `alike`, which are one group."""
     for x in range(width):
         a = b = c = d = 0
         for y in range(height):
-            code = 1 + draw(stream, colors)
+            code = 1 + draw(stream, colors) * (x * height + y >= alike)
             a, b = a | (code & 1) << y, b | (code >> 1 & 1) << y
             c, d = c | (code >> 2 & 1) << y, d | (code >> 3) << y
         for plane in range(len(planes)):
@@ -60,11 +80,11 @@ def deal(planes: Array, stream: Array, width: int, height: int, colors: int) -> 
 
 
 @inlined
-def observe(p: Position, legal: Vector, board: Array, mask: Array) -> None:
+def observe(p: Position, legal: Vector, mirrored: bool, board: Array, mask: Array) -> None:
     width, height = board.shape
-    for x in range(width):
-        a, b, c, d = lane(p[0], x), lane(p[1], x) << 1, lane(p[2], x) << 2, lane(p[3], x) << 3
-        allowed = lane(legal, x)
+    for k in range(width):
+        a, b, c, d = lane(p[0], k), lane(p[1], k) << 1, lane(p[2], k) << 2, lane(p[3], k) << 3
+        x, allowed = width - 1 - k if mirrored else k, lane(legal, k)
         for y in range(height):
             board[x, y] = a >> y & 1 | b >> y & 2 | c >> y & 4 | d >> y & 8
             mask[x * height + y] = allowed >> y & 1
@@ -76,9 +96,12 @@ def advance(
     positions: Array,
     streams: Array,
     actions: Array,
+    mechanics: Mechanics,
+    mirrored: bool,
     colors: int,
     points: Array,
-    bonus: int,
+    ending: Array,
+    forfeit: Array,
     boards: Array,
     masks: Array,
     rewards: Array,
@@ -88,20 +111,31 @@ def advance(
     _, width, height = boards.shape
     for i, action in enumerate(actions):
         p = kernel.get(positions, i, shape)
-        while action == DEAL:
-            deal(positions[i], streams[i], width, height, colors)
+        for tries in range(_DEALS + 1 if action == DEAL else 0):
+            deal(
+                positions[i],
+                streams[i],
+                width,
+                height,
+                colors,
+                tries // _DEALS * mechanics.smallest,
+            )
             p = kernel.get(positions, i, shape)
-            if nonzero_lanes(playable(p)):
+            if nonzero_lanes(playable(p, mechanics)):
                 break
         if action >= 0:
-            up, right = kernel.links(p)
-            tile = kernel.tile_at(up, action // height * MAX_SIDE + action % height)
-            group = kernel.flood(tile, up, right)
-            illegal[i] = count(group) < 2
-            if not illegal[i]:
-                p = kernel.without(p, group)
+            (up, right), (x, y) = kernel.links(p), divmod(action, height)
+            tile = kernel.tile_at(up, pack_spot(width - 1 - x if mirrored else x, y))
+            group = kernel.flood(tile & kernel.occupied(p), up, right)
+            illegal[i] = count(group) < mechanics.smallest
+            if illegal[i]:
+                rewards[i] = forfeit[count(kernel.occupied(p))]
+            else:
+                p = kernel.after(p, group, mechanics)
                 kernel.put(positions, i, shape, p)
-                rewards[i] = points[count(group)] + bonus * (not nonzero_lanes(kernel.occupied(p)))
-        legal = playable(p)
+                rewards[i] = points[count(group)]
+        legal = playable(p, mechanics)
+        if action >= 0 and not nonzero_lanes(legal):
+            rewards[i] += ending[count(kernel.occupied(p))]
         terminated[i] |= illegal[i] or not nonzero_lanes(legal)
-        observe(p, legal, boards[i], masks[i])
+        observe(p, legal, mirrored, boards[i], masks[i])

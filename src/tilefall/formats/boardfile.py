@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from tilefall.board import Board
+from tilefall.core.board import Board
+from tilefall.core.rules import rule_set
 from tilefall.errors import InputError
 from tilefall.formats import lists, titles
 from tilefall.formats.grid import COLOR_WORDS, BadBoard, Row, build, is_cell, row_width, split_rows
 from tilefall.formats.limits import MAX_PUZZLE_MOVES
 from tilefall.formats.text import PADDING, Line, notice, quoted
-from tilefall.rulesets import rule_set
 
 KEYS = ("name", "rules", "moves", "exact")
 

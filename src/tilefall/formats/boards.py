@@ -6,13 +6,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from tilefall.board import Board, rules_of
+from tilefall.core.board import Board, rules_of
+from tilefall.core.rules import rule_set
 from tilefall.errors import InputError
 from tilefall.formats import boardfile, hackerrank, lists, noip, tatham, titles, uva339, uva758
 from tilefall.formats.grid import BadBoard
 from tilefall.formats.limits import MAX_SIDE
 from tilefall.formats.text import Line, PathLike, clean, read_lines, source_name, split_lines
-from tilefall.rulesets import rule_set
 
 READERS = {"board": boardfile, "tatham": tatham, "hackerrank": hackerrank, "noip": noip}
 WRITERS = READERS | {"uva339": uva339, "uva758": uva758}
@@ -116,6 +116,6 @@ def write_boards(boards: Iterable[Board], format: str = "board") -> str:
     """The text of a file that holds `boards`. Colors are renamed if the format needs it."""
     _check_format(format, WRITERS)
     boards = list(boards)
-    if format not in ("board", "noip") and any(rules_of(b).family == "mayan" for b in boards):
+    if format not in ("board", "noip") and any(rules_of(b).walled for b in boards):
         raise InputError(f"the {format} format holds only SameGame boards")
     return WRITERS[format].write(boards)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from tilefall.board import Board
+from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.text import Line, fields, quoted
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from tilefall.board import Board
+from tilefall.core.board import Board
+from tilefall.core.rules import rule_set
+from tilefall.core.words import plural
 from tilefall.errors import InputError
 from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_COLORS, MAX_SIDE
 from tilefall.formats.text import PADDING, Line, quoted
-from tilefall.rulesets import rule_set
-from tilefall.words import plural
 
 EMPTY = {"", ".", "-", "-1", "\xb7", "none", "null", "nan"}
 COLOR_WORDS = frozenset(
@@ -155,13 +155,13 @@ def row_width(rows: Sequence[Row], source: str | None) -> int:
 def build(rows: Sequence[Row], rules: str, source: str | None) -> Board:
     """The board whose `rows` run from the top down."""
     kind = rule_set(rules)
-    least_width, least_height = kind.size if kind.family == "mayan" else (1, 1)
+    least_width, least_height = kind.size if kind.walled else (1, 1)
     right = row_width(rows, source)
     left = min(right, *(_span(row.cells)[0] for row in rows))
-    if kind.family == "mayan":
+    if kind.walled:
         left = min(left, max(0, right - least_width))
     check_size(right - left, len(rows), source, rows[0].line)
-    color = _colors(rows, kind.family == "mayan", source).__getitem__
+    color = _colors(rows, kind.walled, source).__getitem__
     columns = []
     upward = (map(color, row.cells[left:right]) for row in reversed(rows))
     for x, column in enumerate(zip(*upward, strict=True)):

@@ -4,11 +4,11 @@ import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
 
-from tilefall.board import Board
+from tilefall.core.board import Board
+from tilefall.core.words import plural
 from tilefall.errors import InputError
 from tilefall.formats.grid import BadBoard, build, check_size, renamed, split_rows, top_down
 from tilefall.formats.text import Line, fields
-from tilefall.words import plural
 
 _LETTERS = "VIBGYOR" + "".join(sorted(set(string.ascii_uppercase) - set("VIBGYOR")))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tilefall.board import Board, Move
+from tilefall.core.board import Board, Move
+from tilefall.core.rules import rule_set
 from tilefall.errors import InputError
 from tilefall.formats.grid import BadBoard, padded, renamed
 from tilefall.formats.limits import MAX_PUZZLE_MOVES
 from tilefall.formats.text import Line, Numbers, fields
-from tilefall.rulesets import rule_set
 
 WIDTH, HEIGHT = 5, 7
 CONTEST_COLORS = tuple(str(color) for color in range(1, 11))
@@ -46,7 +46,7 @@ def _puzzle(numbers: Numbers, n: int, number: int, rules: str) -> Board | BadBoa
     if faults:
         return BadBoard("", faults[0])
     kind = rule_set(rules)
-    width, height = kind.size if kind.family == "mayan" else (WIDTH, HEIGHT)
+    width, height = kind.size if kind.walled else (WIDTH, HEIGHT)
     return Board(padded(columns, width), height, rules, moves=n, exact=True)
 
 

@@ -1,6 +1,6 @@
 """Pairing a file of boards with a file of their solutions."""
 
-from tilefall.board import Board
+from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.boards import boards_in
 from tilefall.formats.grid import BadBoard

@@ -6,17 +6,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from tilefall.board import Board, Move
+from tilefall.core.board import Board, Move
+from tilefall.core.rules import rule_set
+from tilefall.core.scoring import check_penalty
+from tilefall.core.step import DIRECTIONS
 from tilefall.errors import InputError
 from tilefall.formats import titles
 from tilefall.formats.limits import MAX_SOLUTION_MOVES
 from tilefall.formats.text import Line, PathLike, fields, notice, quoted, read_lines, source_name
-from tilefall.mayan.rules import DIRECTIONS
-from tilefall.rulesets import rule_set
-from tilefall.samegame.scoring import check_penalty
 
 _WAYS = {"1": "right", "+1": "right", "-1": "left"} | {word: word for word in DIRECTIONS}
-_KINDS = {"score": int, "cleared": bool, "tiles_left": int, "rules": str, "penalty": str}
+_KINDS = {
+    "score": int,
+    "cleared": bool,
+    "tiles_left": int,
+    "rules": str,
+    "penalty": str,
+    "goal": str,
+}
 _BETWEEN_OBJECTS = re.compile(r"[][,\s]*")
 
 
@@ -37,6 +44,7 @@ class Claim:
     tiles_left: int | None = None
     rules: str | None = None
     penalty: str | None = None
+    goal: str | None = None
 
 
 def _move(words: list[str]) -> Move:
@@ -143,6 +151,8 @@ def solution_line(
     proven: bool,
     seconds: float,
     penalty: str = "none",
+    goal: str = "",
+    lower_bound: int | None = None,
 ) -> str:
     """The line that `solve --json` prints for `board`, without its line break."""
     record = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from tilefall.board import Board
+from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.formats import titles
 from tilefall.formats.grid import BadBoard, Row, build, check_size, renamed, top_down

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tilefall.board import Board
+from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.grid import renamed, top_down
 from tilefall.formats.text import Line, fields, notice, quoted

@@ -1,11 +1,18 @@
 """The plain rules of Mayan and Move the Box, for any size."""
 
-from tilefall.board import Board, Cell, Move, cells, rules_of
-from tilefall.errors import IllegalMoveError
-from tilefall.step import Grid, Step, board_after, fall, remove
+from __future__ import annotations
 
-# In the order that solutions are sorted by: right comes before left.
-DIRECTIONS = {"right": (1, 0), "left": (-1, 0), "up": (0, 1), "down": (0, -1)}
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from tilefall.core.board import Board, Cell, Move, cells, color_counts
+from tilefall.core.rules import Rules, Size, Wish
+from tilefall.core.step import DIRECTIONS, Grid, Step, fall, remove
+from tilefall.errors import IllegalMoveError
+
+if TYPE_CHECKING:
+    from tilefall.core.rules import Attempt
+    from tilefall.core.search import Found, Limits, Question, Search
 
 
 def runs(grid: Grid) -> set[Cell]:
@@ -22,29 +29,6 @@ def runs(grid: Grid) -> set[Cell]:
     return found
 
 
-def objection(board: Board, move: Move) -> str | None:
-    """Why `move` is illegal, or None if it is legal."""
-    x, y, direction = move
-    dx, dy = DIRECTIONS[direction]
-    if not (0 <= x < board.width and 0 <= y < board.height):
-        return f"({x}, {y}) is off the board"
-    if board[x, y] is None:
-        return f"({x}, {y}) is empty"
-    if not 0 <= x + dx < board.width:
-        return f"moving ({x}, {y}) {direction} would leave the board"
-    if dy and not rules_of(board).vertical:
-        return f"under {board.rules} rules a tile moves only left or right"
-    if dy and board[x, y + dy] is None:
-        return f"({x}, {y}) has no tile {'above' if dy > 0 else 'below'} it to swap with"
-    return None
-
-
-def legal_moves(board: Board) -> list[Move]:
-    """Every legal move, ordered by x, then y, then direction. A swap appears from both sides."""
-    moves = ((x, y, direction) for x, y in cells(board) for direction in DIRECTIONS)
-    return [move for move in moves if objection(board, move) is None]
-
-
 def swap(grid: Grid, a: Cell, b: Cell) -> Step:
     after = [list(column) for column in grid]
     after[b[0]] += [None] * (b[1] + 1 - len(after[b[0]]))
@@ -52,19 +36,74 @@ def swap(grid: Grid, a: Cell, b: Cell) -> Step:
     return Step("swap", grid, tuple(map(tuple, after)), (a, b))
 
 
-def steps(board: Board, move: Move) -> list[Step]:
-    if why := objection(board, move):
-        raise IllegalMoveError(why)
-    x, y, direction = move
-    dx, dy = DIRECTIONS[direction]
-    swapping = swap(board.columns, (x, y), (x + dx, y + dy))
-    done = [swapping, fall(swapping)]
-    while matched := runs(done[-1].after):
-        removal = remove(done[-1].after, matched)
-        done += [removal, fall(removal)]
-    return done
+@dataclass(frozen=True)
+class Mayan(Rules):
+    vertical: bool = False  # whether a tile may swap with the one above or below
 
+    family = "mayan"
+    walled = puzzle = True
+    seconds = 10.0
+    sizes: ClassVar[tuple[Size, ...]] = (5, 7), (7, 9), (8, 10)
+    levels: ClassVar = {"easy": (3, 2), "medium": (4, 3), "hard": (5, 4)}
 
-def play(board: Board, move: Move) -> Board:
-    """Return the board after `move` and every cascade that follows it."""
-    return board_after(board, steps(board, move))
+    @property
+    def directions(self) -> tuple[str, ...]:
+        return tuple(DIRECTIONS) if self.vertical else ("right", "left")
+
+    def objection(self, board: Board, move: Move) -> str | None:
+        """Why `move` is illegal, or None if it is legal."""
+        x, y, direction = move
+        dx, dy = DIRECTIONS[direction]
+        if not (0 <= x < board.width and 0 <= y < board.height):
+            return f"({x}, {y}) is off the board"
+        if board[x, y] is None:
+            return f"({x}, {y}) is empty"
+        if not 0 <= x + dx < board.width:
+            return f"moving ({x}, {y}) {direction} would leave the board"
+        if dy and not self.vertical:
+            return f"under {self.name} rules a tile moves only left or right"
+        if dy and board[x, y + dy] is None:
+            return f"({x}, {y}) has no tile {'above' if dy > 0 else 'below'} it to swap with"
+        return None
+
+    def choices(self, board: Board) -> dict[Move, list[Cell]]:
+        """Ordered by x, then y, then direction. A swap appears from both sides."""
+        moves = ((x, y, direction) for x, y in cells(board) for direction in self.directions)
+        return {move: [move[:2]] for move in moves if self.objection(board, move) is None}
+
+    def is_over(self, board: Board) -> bool:
+        return not self.choices(board)
+
+    def is_hopeless(self, board: Board) -> bool:
+        return any(count < 3 for count in color_counts(board).values())
+
+    def steps(self, board: Board, move: Move) -> list[Step]:
+        if why := self.objection(board, move):
+            raise IllegalMoveError(why)
+        x, y, direction = move
+        dx, dy = DIRECTIONS[direction]
+        swapping = swap(board.columns, (x, y), (x + dx, y + dy))
+        done = [swapping, fall(swapping)]
+        while matched := runs(done[-1].after):
+            removal = remove(done[-1].after, matched)
+            done += [removal, fall(removal)]
+        return done
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        return "clear", "moves"  # which are one and the same in a puzzle
+
+    @property
+    def instructions(self) -> str:
+        also = ", or swap it with the tile above or below" if self.vertical else ""
+        return f"Drag a tile one cell left or right{also}. Three in a line go. Clear the board."
+
+    def search(self, question: Question, limits: Limits, known: Found) -> Search:
+        from tilefall.mayan.engine.search import search
+
+        return search(question.board, question.limit, question.exact, limits)
+
+    def designer(self, wish: Wish) -> Attempt:
+        from tilefall.mayan.generator import Designer
+
+        return Designer(self, wish).attempt

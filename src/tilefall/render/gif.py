@@ -6,8 +6,10 @@ from typing import get_args
 
 from PIL import GifImagePlugin, Image, ImageChops
 
+from tilefall.core.play import Replay
+from tilefall.core.step import Grid, Step
+from tilefall.core.words import plural
 from tilefall.errors import InputError
-from tilefall.game import Replay
 from tilefall.render.palette import Palette, mix, palette
 from tilefall.render.raster import paint
 from tilefall.render.scene import (
@@ -27,8 +29,6 @@ from tilefall.render.scene import (
     tiles,
 )
 from tilefall.render.story import turns
-from tilefall.step import Grid, Step
-from tilefall.words import plural
 
 MAX_MOVES = 1000
 TICK = 40  # milliseconds for a frame of motion

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from tilefall.core.play import Replay
 from tilefall.errors import InputError
-from tilefall.game import Replay
 from tilefall.render.gif import line_gif
 from tilefall.render.raster import scene_png
 from tilefall.render.scene import board_scene, sheet_scene

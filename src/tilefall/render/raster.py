@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from tilefall.board import Board
+from tilefall.core.board import Board
 from tilefall.render.scene import INK, PAPER, WELL, Face, Scene, board_scene
 
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from tilefall.board import Board, Cell
+from tilefall.core.board import Board, Cell
+from tilefall.core.play import Replay
+from tilefall.core.step import Grid, Step
+from tilefall.core.words import plural, printable
 from tilefall.errors import InputError
-from tilefall.game import Replay
 from tilefall.render.palette import Polygon, Style, mix, palette
 from tilefall.render.story import ending, heading, turns
-from tilefall.step import Grid, Step
-from tilefall.words import plural, printable
 
 PAPER, WELL, INK, FAINT_INK = "#141824", "#1f2535", "#eef0f6", "#8e97ad"
 MARGIN = 24  # around a board; it holds the coordinates

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from tilefall.board import Board, Move, rules_of
-from tilefall.game import Replay, legal_moves, steps
-from tilefall.step import Step
-from tilefall.words import plural
+from tilefall.core.board import Board, Move, rules_of
+from tilefall.core.play import Replay, is_unfinished, steps
+from tilefall.core.step import Step
+from tilefall.core.words import plural
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ def removed(step: Step) -> Iterable[str]:
 def heading(board: Board) -> str:
     """What the board is, such as "level-3: mayan, 5x7, at most 2 moves"."""
     facts = [board.rules, f"{board.width}x{board.height}"]
-    if board.moves is not None and rules_of(board).family == "mayan":
-        facts.append(f"{'exactly' if board.exact else 'at most'} {plural(board.moves, 'move')}")
+    if target := rules_of(board).target(board):
+        facts.append(str(target))
     return (f"{board.name}: " if board.name else "") + ", ".join(facts)
 
 
@@ -52,8 +52,7 @@ def ending(line: Replay) -> str:
     if end.cleared:
         text = f"Cleared in {moves}."
     else:
-        unfinished = rules_of(end).family == "samegame" and legal_moves(end)
-        more = ", with more to play" if unfinished else ""
+        more = ", with more to play" if is_unfinished(end) else ""
         text = f"{plural(end.tiles_left, 'tile')} left after {moves}{more}."
     if line.score is None:
         return text

@@ -3,11 +3,11 @@
 import hashlib
 from html import escape
 
-from tilefall.board import Board
+from tilefall.core.board import Board
+from tilefall.core.words import printable
 from tilefall.render.palette import Polygon
 from tilefall.render.scene import INK, PAPER, WELL, Face, Scene, board_scene
 from tilefall.render.story import heading
-from tilefall.words import printable
 
 
 def _points(polygon: Polygon) -> str:

@@ -4,12 +4,12 @@ import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from tilefall.board import Board, Cell, Move
-from tilefall.game import Replay, replay
+from tilefall.core.board import Board, Cell, Move
+from tilefall.core.play import Replay, replay
+from tilefall.core.step import Grid
+from tilefall.core.words import plural, printable
 from tilefall.render.palette import palette
 from tilefall.render.story import Turn, ending, heading, removed, turns
-from tilefall.step import Grid
-from tilefall.words import plural, printable
 
 _REVERSE = "\x1b[7m"  # swaps ink and fill until the paint's own reset
 

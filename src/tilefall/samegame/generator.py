@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tilefall.board import Board, Cell, Move
-from tilefall.budget import Budget
-from tilefall.samegame.rules import legal_moves, play
+from tilefall.core.board import Board, Cell, Move, Moves, color_counts
+from tilefall.core.play import legal_moves, play
+from tilefall.core.rules import Wish
+from tilefall.errors import InputError
+from tilefall.samegame.rules import SameGame, group
+
+if TYPE_CHECKING:
+    from tilefall.core.rules import Attempt
 
 _TRIES = 300  # at one insertion, before the last few are undone
 _ENDINGS = 10  # tried on one random board
@@ -23,7 +29,15 @@ class _Stage(NamedTuple):
     stacked: int  # how many tiles lie on one of their own color
 
 
-def scattered(blank: Board, palette: str, rng: Random, _: object = None) -> tuple[Board, None]:
+def designer(rules: SameGame, wish: Wish) -> "Attempt":
+    palette = wish.palette(rules.colors, 1 if wish.random else rules.smallest)
+    if wish.moves is not None or wish.unique:
+        raise InputError("a number of moves and a unique solution are for Mayan rules only")
+    blank = Board(((),) * wish.size[0], wish.size[1], rules.name)
+    return partial(_scattered if wish.random else partial(_clearable, rules), blank, palette)
+
+
+def _scattered(blank: Board, palette: str, rng: Random, _: object = None) -> tuple[Board, None]:
     """A board of independent random tiles, with every color in it."""
     area = blank.width * blank.height
     tiles = [*palette, *rng.choices(palette, k=area - len(palette))]
@@ -32,21 +46,22 @@ def scattered(blank: Board, palette: str, rng: Random, _: object = None) -> tupl
     return replace(blank, columns=columns), None
 
 
-def clearable(
-    blank: Board, palette: str, rng: Random, rest: Callable[[], Budget]
-) -> tuple[Board, tuple[Move, ...]] | None:
+def _clearable(
+    rules: SameGame, blank: Board, palette: str, rng: Random, alive: Callable[[], bool]
+) -> tuple[Board, Moves] | None:
     """A board and the moves that clear it, or None if this try fails.
 
     It plays a game backward, pushing in groups that touch no tile of their color. Three colors
     leave too few places for that, but then a random board can often be cleared as it is.
     """
-    if len(palette) <= (3 if blank.width > 3 else 2):
-        return _played_out(scattered(blank, palette, rng)[0], rng, rest)
+    few = (3 if blank.width > 3 else 2) if rules.smallest == 2 else 2
+    if len(palette) <= few or rules.smallest == 1:
+        return _played_out(rules, _scattered(blank, palette, rng)[0], rng, alive)
     stages, setbacks = [_Stage(blank, (), 0)], 0
     while stages[-1].board.tiles_left < blank.width * blank.height:
-        if setbacks > 100 or not rest().time:
+        if setbacks > 100 or not alive():
             return None
-        tries = (_with_group(stages[-1], palette, rng) for _ in range(_TRIES))
+        tries = (_with_group(stages[-1], palette, rules.smallest, rng) for _ in range(_TRIES))
         if stage := next(filter(None, tries), None):
             stages.append(stage)
         else:
@@ -54,18 +69,21 @@ def clearable(
             del stages[max(1, len(stages) - rng.randint(1, 2 + setbacks // 4)) :]
     board = stages[-1].board
     moves = tuple(stage.move for stage in stages[:0:-1])
+    if rules.closes == "right":
+        board = replace(board, columns=board.columns[::-1])
+        moves = tuple((board.width - 1 - x, y) for x, y in moves)
     return (board, moves) if len(board.colors) == len(palette) else None
 
 
 def _played_out(
-    board: Board, rng: Random, rest: Callable[[], Budget]
-) -> tuple[Board, tuple[Move, ...]] | None:
+    rules: SameGame, board: Board, rng: Random, alive: Callable[[], bool]
+) -> tuple[Board, Moves] | None:
     """Play at random, but save the commonest color so that it gathers into one large group."""
-    saved = max(board.colors, key=lambda color: sum(c.count(color) for c in board.columns))
+    saved = max(board.colors, key=color_counts(board).__getitem__)
     line: list[tuple[Board, Move]] = []
     position = board
     for _ in range(_ENDINGS):
-        while rest().time and (move := _random_move(position, saved, rng)):
+        while alive() and (move := _random_move(rules, position, saved, rng)):
             line.append((position, move))
             position = play(position, move)
         if position.cleared:
@@ -75,15 +93,20 @@ def _played_out(
     return None
 
 
-def _random_move(board: Board, saved: str, rng: Random) -> Move | None:
+def _random_move(rules: SameGame, board: Board, saved: str, rng: Random) -> Move | None:
     for x in rng.choices(range(board.width), k=20):  # far quicker than listing every group
         y = rng.randrange(len(board.columns[x]) or 1)
-        if board[x, y] not in (None, saved) and board[x, y] in (board[x + 1, y], board[x, y + 1]):
+        linked = rules.smallest == 1 or board[x, y] in (board[x + 1, y], board[x, y + 1])
+        if (
+            board[x, y] not in (None, saved)
+            and linked
+            and (rules.smallest <= 2 or len(group(board, (x, y))) >= rules.smallest)
+        ):
             return x, y
     return min(legal_moves(board), key=lambda move: board[move] == saved, default=None)
 
 
-def _with_group(stage: _Stage, palette: str, rng: Random) -> _Stage | None:
+def _with_group(stage: _Stage, palette: str, smallest: int, rng: Random) -> _Stage | None:
     """The next stage, with a random group pushed in, or None if that group does not fit."""
     board, stacked = stage.board, stage.stacked
     # Tall groups leave stripes and flat ones leave too few, so steer toward what chance gives.
@@ -94,7 +117,7 @@ def _with_group(stage: _Stage, palette: str, rng: Random) -> _Stage | None:
     (x,) = rng.choices(range(len(choices)), [room**2 for room in choices])
     y = rng.randint(0, len(board.columns[x]))
     move, columns, cells = (x, y), list(board.columns), list[Cell]()
-    while len(cells) < 2 or rng.random() < 0.3:
+    while len(cells) < smallest or rng.random() < 0.3:
         if x == board.width or y > len(columns[x]) or not rooms[x]:
             break
         tall = 1
@@ -105,7 +128,7 @@ def _with_group(stage: _Stage, palette: str, rng: Random) -> _Stage | None:
         rooms[x] -= tall
         cells += [(x, y + up) for up in range(tall)]
         x, y = x + 1, y + rng.randrange(tall)
-    if len(cells) < 2 or (0, 1, 0) in zip([0, *rooms], rooms, [*rooms[1:], 0], strict=False):
+    if len(cells) < smallest or (0, 1, 0) in zip([0, *rooms], rooms, [*rooms[1:], 0], strict=False):
         return None  # no group could fill a single cell between full columns
     board = replace(board, columns=tuple(columns))
     touching = {board[x + dx, y + dy] for x, y in cells for dx, dy in _AROUND}

@@ -1,10 +1,23 @@
-"""The plain rules of SameGame, for any size."""
+"""The plain rules of SameGame and its relatives, for any size."""
 
+from __future__ import annotations
+
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from tilefall.board import Board, Cell, Move, cells
-from tilefall.errors import IllegalMoveError
-from tilefall.step import Grid, Step, board_after, fall, remove
+from tilefall.core.board import Board, Cell, Move, cells, color_counts
+from tilefall.core.rules import Rules, Size, Wish
+from tilefall.core.scoring import Scoring
+from tilefall.core.step import Grid, Step, fall, remove
+from tilefall.errors import IllegalMoveError, InputError
+
+if TYPE_CHECKING:
+    from tilefall.core.rules import Attempt
+    from tilefall.core.search import Found, Limits, Plan, Question, Search
+
+CHECKED_TILES = 1024  # a changed formula is tried on every count up to the solver's largest board
 
 
 def group(board: Board, cell: Cell) -> set[Cell]:
@@ -20,40 +33,128 @@ def group(board: Board, cell: Cell) -> set[Cell]:
     return found
 
 
-def groups(board: Board) -> Iterator[set[Cell]]:
-    """Every group of two or more, ordered by its leftmost, then lowest, tile."""
-    seen: set[Cell] = set()
-    for cell in cells(board):
-        if cell not in seen:
-            found = group(board, cell)
-            seen |= found
-            if len(found) > 1:
-                yield found
-
-
-def legal_moves(board: Board) -> list[Move]:
-    """One move for each group: its leftmost, then lowest, tile."""
-    return [min(found) for found in groups(board)]
-
-
-def close(grid: Grid) -> Step:
+def close(grid: Grid, side: str) -> Step:
     kept = tuple(filter(None, grid))
-    return Step("close", grid, kept + ((),) * (len(grid) - len(kept)))
+    gap = ((),) * (len(grid) - len(kept))
+    return Step("close", grid, {"left": kept + gap, "right": gap + kept, "none": grid}[side])
 
 
-def steps(board: Board, move: Move) -> list[Step]:
-    x, y = move
-    if not (0 <= x < board.width and 0 <= y < board.height):
-        raise IllegalMoveError(f"({x}, {y}) is off the board")
-    if board[x, y] is None:
-        raise IllegalMoveError(f"({x}, {y}) is empty")
-    picked = group(board, (x, y))
-    if len(picked) < 2:
-        raise IllegalMoveError(f"({x}, {y}) is a lone tile")
-    removal = remove(board.columns, picked)
-    falling = fall(removal)
-    return [removal, falling, close(falling.after)]
+@dataclass(frozen=True)
+class SameGame(Rules):
+    smallest: int = 2  # group that may go
+    closes: Literal["left", "right", "none"] = "left"  # where columns move when one is empty
+    aim: Literal["clear", "moves"] = "clear"  # without points: the fewest tiles left, or moves
+
+    family = "samegame"
+    seconds = 3.0
+    sizes: ClassVar[tuple[Size, ...]] = (6, 6), (10, 10), (10, 16), (15, 10), (15, 15), (20, 15)
+    levels: ClassVar = {"easy": (3, None), "medium": (4, None), "hard": (5, None)}
+
+    def groups(self, board: Board) -> Iterator[set[Cell]]:
+        """Every group that may go, ordered by its leftmost, then lowest, tile."""
+        seen: set[Cell] = set()
+        for cell in cells(board):
+            if cell not in seen:
+                found = group(board, cell)
+                seen |= found
+                if len(found) >= self.smallest:
+                    yield found
+
+    def choices(self, board: Board) -> dict[Move, list[Cell]]:
+        return {tiles[0]: tiles for tiles in map(sorted, self.groups(board))}
+
+    def is_over(self, board: Board) -> bool:
+        return not any(self.groups(board))
+
+    def is_hopeless(self, board: Board) -> bool:
+        return any(count < self.smallest for count in color_counts(board).values())
+
+    def steps(self, board: Board, move: Move) -> list[Step]:
+        x, y = move
+        if not (0 <= x < board.width and 0 <= y < board.height):
+            raise IllegalMoveError(f"({x}, {y}) is off the board")
+        if board[x, y] is None:
+            raise IllegalMoveError(f"({x}, {y}) is empty")
+        picked = group(board, (x, y))
+        if len(picked) < self.smallest:
+            few = f"is in a group of {len(picked)}, and a move needs {self.smallest}"
+            raise IllegalMoveError(f"({x}, {y}) {few if len(picked) > 1 else 'is a lone tile'}")
+        removal = remove(board.columns, picked)
+        falling = fall(removal)
+        return [removal, falling, close(falling.after, self.closes)]
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        if self.scoring:
+            return "score", "clear", "moves"
+        return ("moves", "clear") if self.aim == "moves" else ("clear", "moves")
+
+    @property
+    def instructions(self) -> str:
+        least = "two" if self.smallest == 2 else self.smallest
+        pick = f"Pick a group of {least} or more tiles of one color."
+        if self.smallest == 1:
+            pick = "Pick a tile, and its whole group goes."
+        if not self.scoring:
+            aim = "Clear the board in the fewest moves" if self.aim == "moves" else None
+            return f"{pick} {aim or 'Leave as few tiles as you can'}."
+        points, ending = self.scoring.points, self.scoring.ending
+        sizes = [self.smallest + more for more in (0, 3, 8)]
+        rates = ", ".join(f"{points(size):,} for {size}" for size in sizes)
+        bonus = f" Clearing the board adds {ending(0):,}." if ending(0) > 0 else ""
+        if self.smallest > 1 and ending(1):
+            bonus = f" The end adds {ending.text} for r tiles left: {ending(0):,} for none."
+        return f"{pick} Score the most points: {rates} tiles.{bonus}"
+
+    def changed(self, name: str, changes: str) -> SameGame:
+        formulas = vars(self.scoring) if self.scoring else {}
+        texts = {key: formula.text for key, formula in formulas.items()}
+        others: dict[str, Any] = {}
+        for key, value in _pairs(changes).items():
+            if key in ("points", "ending"):
+                texts[key] = value
+            elif key == "smallest":
+                if not (value.isdecimal() and 1 <= int(value) <= CHECKED_TILES):
+                    raise InputError(f"smallest is from 1 to {CHECKED_TILES}, not {value!r}")
+                others[key] = int(value)
+            elif key == "closes":
+                if value not in ("left", "right", "none"):
+                    raise InputError(f"closes is left, right or none, not {value!r}")
+                others[key] = value
+            else:
+                raise InputError(
+                    f"rules can change points, ending, smallest or closes, not {key!r}"
+                )
+        rules = replace(self, name=name, title=name, scoring=Scoring(**texts) if texts else None)
+        rules = replace(rules, **others)
+        for tiles in range(CHECKED_TILES + 1) if rules.scoring else ():
+            assert rules.scoring
+            rules.scoring.points(max(tiles, rules.smallest))
+            rules.scoring.ending(tiles)
+        return rules
+
+    def search(self, question: Question, limits: Limits, known: Found) -> Search:
+        from tilefall.samegame.engine.search import search
+
+        return search(question, limits, known)
+
+    def plan(self, question: Question, limits: Limits, known: Found) -> Plan | None:
+        from tilefall.samegame.engine.search import shared_plan
+
+        return shared_plan(question, limits, known)
+
+    def designer(self, wish: Wish) -> Attempt:
+        from tilefall.samegame.generator import designer
+
+        return designer(self, wish)
 
 
-def play(board: Board, move: Move) -> Board:
-    return board_after(board, steps(board, move))
+def _pairs(changes: str) -> dict[str, str]:
+    """The keys and values of "a=1, b=max(2, 3)". A comma ends a value only before another key."""
+    before, *words = re.split(r"(?:^|,) *(\w+) *=(?!=)", changes.rstrip(", "))
+    if before:
+        raise InputError(f"a change to the rules is key=value, not {before[:40]!r}")
+    pairs = dict(zip(words[::2], map(str.strip, words[1::2]), strict=True))
+    if 2 * len(pairs) < len(words):
+        raise InputError("the rules change one key twice")
+    return pairs

@@ -24,7 +24,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tilefall.board import Board
+from tilefall.core.board import Board
 from tilefall.errors import InputError, TilefallError
 from tilefall.web import actions
 from tilefall.web.wire import Json, boards_json

@@ -1,38 +1,36 @@
 """Games as the page's JSON, and back. Nothing that the page sends is trusted."""
 
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any, NotRequired
 
-from tilefall.board import Board, rules_of
+from typing_extensions import TypedDict
+
+from tilefall.core.board import Board, rules_of
+from tilefall.core.play import Replay, replay, steps
+from tilefall.core.records import validated
 from tilefall.errors import InputError
-from tilefall.game import Replay, legal_moves, replay, steps
 from tilefall.render.palette import palette
 from tilefall.render.story import ending
-from tilefall.samegame.rules import groups
-from tilefall.samegame.scoring import points
-from tilefall.words import plural
 
 MAX_SIDE = 40
 MAX_MOVES = 1000
 MAX_BOARDS = 1000
-TITLES = {
-    "samegame": "SameGame",
-    "tatham": "SameGame without a bonus (Tatham)",
-    "tatham-s1": "SameGame where pairs score (Tatham)",
-    "clickomania": "Clickomania",
-    "mayan": "Mayan",
-    "move-the-box": "Move the Box",
-}
 
 Json = dict[str, Any]
-T = TypeVar("T")
 
 
-def field(data: object, key: str, kind: type[T]) -> T:
-    value = data.get(key) if isinstance(data, dict) else None
-    if type(value) is not kind:
-        raise InputError(f"the request needs {key!r}, of type {kind.__name__}")
-    return value
+class _Board(TypedDict):
+    columns: list[list[str]]
+    height: int
+    rules: str
+    name: str
+    moves: NotRequired[int | None]
+    exact: bool
+
+
+class _Game(TypedDict):
+    moves: list[Any]
+    board: _Board
 
 
 def playable(board: Board) -> Board:
@@ -49,31 +47,12 @@ def boards_json(boards: list[Board]) -> list[Json]:
     return [asdict(playable(board)) for board in boards]
 
 
-def read_board(data: Json) -> Board:
-    columns = field(data, "columns", list)
-    if not all(
-        type(column) is list and all(type(tile) is str and tile for tile in column)
-        for column in columns
-    ):
-        raise InputError("a board's columns must be lists of color names")
-    return playable(
-        Board(
-            tuple(columns),
-            field(data, "height", int),
-            field(data, "rules", str),
-            name=field(data, "name", str),
-            moves=None if data.get("moves") is None else field(data, "moves", int),
-            exact=field(data, "exact", bool),
-        )
-    )
-
-
 def read_game(data: Json) -> Replay:
     """The game so far. The page sends all of it each time, so the server keeps no state."""
-    moves = field(data, "moves", list)
-    if len(moves) > MAX_MOVES:
+    game = validated(_Game, data)
+    if len(game["moves"]) > MAX_MOVES:
         raise InputError(f"a game on the page has at most {MAX_MOVES} moves")
-    return replay(read_board(field(data, "board", dict)), moves)
+    return replay(playable(Board(**game["board"])), game["moves"])  # type: ignore[arg-type]
 
 
 def styles_json(colors: tuple[str, ...]) -> list[Json]:
@@ -86,42 +65,38 @@ def styles_json(colors: tuple[str, ...]) -> list[Json]:
 
 
 def _choices(board: Board) -> list[Json]:
-    """Each legal move, with the cells that choose it and, in SameGame, what it is worth."""
-    if rules_of(board).family == "mayan":
-        return [{"move": move, "cells": [move[:2]]} for move in legal_moves(board)]
-    scored = rules_of(board).subtract is not None
+    """Each legal move, with the cells that choose it and what it is worth."""
+    rules = rules_of(board)
     return [
-        {
-            "move": min(group),
-            "cells": sorted(group),
-            "points": points(board, len(group)) if scored else None,
-        }
-        for group in groups(board)
+        {"move": move, "cells": cells, "points": rules.scoring and rules.scoring.points(len(cells))}
+        for move, cells in rules.choices(board).items()
     ]
 
 
 def _verdict(line: Replay) -> tuple[bool, str]:
     """Whether a finished game is won, and the words for it."""
-    end, used, text = line.board, len(line.moves), ending(line)
+    end, text = line.board, ending(line)
     if not end.cleared:
         return False, f"No moves left. {text}"
-    if rules_of(end).family == "mayan" and end.moves is not None:
-        if end.exact and used != end.moves:
-            return False, f"{text} The puzzle asks for exactly {plural(end.moves, 'move')}."
-        if used > end.moves:
-            return False, f"{text} The target is {end.moves}."
-    return True, text
+    missed = rules_of(end).missed_target(end, len(line.moves))
+    if missed and missed.exact:
+        return False, f"{text} The puzzle asks for {missed}."
+    return (False, f"{text} The target is {missed.moves}.") if missed else (True, text)
 
 
 def position_json(line: Replay) -> Json:
     """All that the page shows of a game, with the steps of its last move."""
-    start, board = line.boards[0], line.board
+    start, board, rules = line.boards[0], line.board, rules_of(line.board)
+    target = rules.target(board)
     choices = _choices(board)
     won, text = (False, None) if choices else _verdict(line)
     last = steps(line.boards[-2], line.moves[-1]) if line.moves else []
     return {
-        "title": TITLES[board.rules],
-        "family": rules_of(board).family,
+        "title": rules.title,
+        "family": rules.family,
+        "instructions": rules.instructions,
+        "directions": rules.directions,
+        "target": target and target._asdict(),
         "columns": board.columns,
         "height": board.height,
         "styles": styles_json(start.colors),

@@ -5,14 +5,16 @@ from dataclasses import replace
 from itertools import combinations, islice
 from random import Random
 
-from tilefall.board import Board, Cell, Move, cells
 from tilefall.contest.judges import cascade_pictures, mayan_answer, picture
+from tilefall.core.board import Board, Cell, Move, cells, rules_of
+from tilefall.core.play import play
+from tilefall.core.step import Step, board_after
+from tilefall.core.words import plural
 from tilefall.errors import IllegalMoveError
 from tilefall.formats import noip
 from tilefall.formats.noip import CONTEST_COLORS, HEIGHT, WIDTH
-from tilefall.mayan import rules
-from tilefall.step import Step, board_after
-from tilefall.words import plural
+from tilefall.mayan.backward import predecessors
+from tilefall.mayan.rules import runs
 
 SMALL = 6  # tiles: two runs, which is enough to show most mistakes
 MOST_LINES = 40_000  # of play in a case, so that a slow but right program finishes
@@ -24,38 +26,30 @@ def _case(columns: Columns, n: int) -> Board | None:
     """The case, if it is a valid contest input that a plain search can finish."""
     grid = tuple(map(tuple, columns))
     tiles = sum(map(len, grid))
-    if not tiles or max(map(len, grid)) > HEIGHT or rules.runs(grid):
+    if not tiles or max(map(len, grid)) > HEIGHT or runs(grid):
         return None
     return Board(grid, HEIGHT, "mayan", moves=n) if (2 * tiles) ** n <= MOST_LINES else None
 
 
-def _likely_solvable(random: Random, most_tiles: int) -> Board | None:
-    """Play backward: push runs into the board, some of them crossing, then move a few tiles."""
-    columns: list[list[str]] = [[] for _ in range(WIDTH)]
+def _likely_solvable(random: Random, tiles: range) -> Board | None:
+    """Play some moves backward, in a few columns, and ask for that many or some other number."""
+    width, left = (
+        random.choice([2, 3, 4, WIDTH]),
+        random.randint(tiles[0] // 3, tiles[-1] // 3) or 1,
+    )
+    n = random.choice([n for n in (1, 1, 2, 2, 3, 4, 5) if (6 * left) ** n <= MOST_LINES])
     palette = random.sample(CONTEST_COLORS, random.choice([2, 3, 10]))
-    for _ in range(random.randint(1, most_tiles // 3)):
-        color, length = random.choice(palette), random.choice([1, 1, 3, 3, 3, 4, 5])
-        left = random.randint(0, WIDTH - length)
-        span = columns[left : left + length]
-        y = random.randint(0, min(map(len, span)))
-        for column in span:
-            column.insert(y, color)
-        if length == 1 or random.random() < 0.3:
-            column = random.choice(span)
-            for _ in range(2):
-                column.insert(max(0, y - random.randint(0, 1)), color)
-    if sum(map(len, columns)) > most_tiles:
-        return None
-    n = random.choice([1, 1, 2, 2, 3, 4, 5])
-    for _ in range(random.randint(1, n)):
-        in_runs = sorted(rules.runs(tuple(map(tuple, columns))))
-        x, y = random.choice(in_runs or [(x, 0) for x in range(WIDTH) if columns[x]])
-        here, there = columns[x], random.choice(columns[max(0, x - 1) : x] + columns[x + 1 : x + 2])
-        if y < len(there) and random.random() < 0.7:
-            here[y], there[y] = there[y], here[y]
-        else:
-            there.append(here.pop(y))
-    return _case(columns, n)
+    board = Board(((),) * width, HEIGHT, "mayan")
+    for earlier in reversed(range(random.randint(1, n + 1))):
+        count = random.randint(board.cleared, left) if earlier else left
+        colors, left = random.choices(palette, k=count), left - count
+        crossing = width > 2 and random.random() < 0.2
+        if not (before := next(predecessors(board, colors, random, crossing, tries=2), None)):
+            return None
+        board = before
+    margin = random.randint(0, WIDTH - width)
+    columns = ((),) * margin + board.columns + ((),) * (WIDTH - width - margin)
+    return _case(columns, n) if board.tiles_left in tiles else None
 
 
 def _crosses(step: Step) -> bool:
@@ -77,11 +71,11 @@ def _lessons(board: Board) -> set[str]:
     if moves and max(map(len, board.columns)) == HEIGHT:
         found.add("full column")
     for index, (x, y, way) in enumerate(moves or ()):
-        steps = rules.steps(board, (x, y, way))
+        steps = rules_of(board).steps(board, (x, y, way))
         removals = steps[2::2]
         left = None
         if way == "right" and x and index < n - 1:
-            left = replace(rules.play(board, (x, y, "left")), moves=n - 1 - index)
+            left = replace(play(board, (x, y, "left")), moves=n - 1 - index)
         checks = {
             "equal colors": way == "right" and board[x, y] == board[x + 1, y],
             "right before left": left and not board[x - 1, y] and mayan_answer(left),
@@ -107,10 +101,8 @@ _LARGE_AIMS = ("crossing", "long cascade", "full column", "2 moves", "3 moves", 
 def _aimed(random: Random, aims: Iterable[str], tiles: range) -> Iterator[Board]:
     """For each aim, a case with that lesson and a number of tiles in `tiles`, if one turns up."""
     for aim in aims:
-        tries = (_likely_solvable(random, tiles[-1]) for _ in range(3000))
-        yield from islice(
-            (b for b in tries if b and b.tiles_left in tiles and aim in _lessons(b)), 1
-        )
+        tries = (_likely_solvable(random, tiles) for _ in range(3000))
+        yield from islice((b for b in tries if b and aim in _lessons(b)), 1)
 
 
 def cases(random: Random) -> Iterator[Board]:
@@ -121,7 +113,7 @@ def cases(random: Random) -> Iterator[Board]:
             yield from _aimed(random, _LARGE_AIMS, tiles)
         # Aiming is slow, and misses the mistakes that we did not think of.
         yield from filter(
-            None, (_likely_solvable(random, random.randint(6, 35)) for _ in range(500))
+            None, (_likely_solvable(random, range(3, random.randint(7, 36))) for _ in range(500))
         )
 
 
@@ -141,7 +133,7 @@ def _edits(board: Board) -> Iterator[tuple[Columns, int]]:
     by_color = [[cell for cell in tiles if board[cell] == color] for color in board.colors]
     if n > 1:
         for move in (mayan_answer(board) or ())[:1]:
-            yield rules.play(board, move).columns, n - 1
+            yield play(board, move).columns, n - 1
         yield board.columns, n - 1
     for gone in [*by_color, *([cell] for cell in tiles)]:
         yield _without(board, gone), n
@@ -174,11 +166,12 @@ def _moves(lines: list[str]) -> list[Move] | None:
 def _story(whose: str, board: Board, moves: Sequence[Move], first: int) -> Iterator[str]:
     for number, move in enumerate(moves, first):
         caption = f"{whose} move {number}, {noip.answer([move]).strip()}:"
-        if why := rules.objection(board, move):
+        try:
+            yield "\n".join(cascade_pictures(caption, board, move))
+        except IllegalMoveError as why:
             yield f"{caption} {why}"
             return
-        yield "\n".join(cascade_pictures(caption, board, move))
-        board = rules.play(board, move)
+        board = play(board, move)
 
 
 def _cause(board: Board, ours: list[Move], theirs: list[Move]) -> str:
@@ -186,7 +179,7 @@ def _cause(board: Board, ours: list[Move], theirs: list[Move]) -> str:
         return f"wrong number of moves (you print {len(theirs)}, and n is {board.moves})"
     for number, move in enumerate(theirs, 1):
         try:
-            board = rules.play(board, move)
+            board = play(board, move)
         except IllegalMoveError as error:
             return f"illegal move (move {number}: {error})"
     if not board.cleared:
@@ -206,7 +199,7 @@ def explain(case: Board, ours: list[str], theirs: list[str]) -> Iterator[str]:
         yield _cause(case, expected, given)
     given, board, same = given or [], case, 0
     while same < min(len(expected), len(given)) and expected[same] == given[same]:
-        board, same = rules.play(board, expected[same]), same + 1
+        board, same = play(board, expected[same]), same + 1
     yield picture(f"The answers part here, after {plural(same, 'move')}:", board)
     yield from _story("Expected", board, expected[same:], same + 1)
     yield from _story("Your", board, given[same:5], same + 1)

@@ -1,11 +1,12 @@
 """Running the user's program on one input, so that it can neither hang us nor outlive us."""
 
 import contextlib
+import ctypes
 import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 from time import monotonic
@@ -35,13 +36,25 @@ def _text(file: IO[bytes], start: int) -> str:
     return file.read(MAX_OUTPUT).decode(errors="replace")
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """End `process` and whatever it started."""
-    if sys.platform != "win32":
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()
+@contextlib.contextmanager
+def _ended_with_its_children(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """On Windows they share a job object, and elsewhere a process group."""
+    if sys.platform == "win32":
+        windows, handle = ctypes.windll.kernel32, ctypes.c_void_p
+        windows.CreateJobObjectW.restype = handle
+        job = handle(windows.CreateJobObjectW(None, None))
+        windows.AssignProcessToJobObject(job, handle(int(process._handle)))  # type: ignore[attr-defined]
+    try:
+        yield
+    finally:
+        if sys.platform == "win32":
+            windows.TerminateJobObject(job, 1)
+            windows.CloseHandle(job)
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
 
 
 def run(command: Sequence[str], text: str, seconds: float) -> Run:
@@ -59,7 +72,7 @@ def run(command: Sequence[str], text: str, seconds: float) -> Run:
             raise InputError(f"cannot run it: {error.strerror}{hint}", command[0]) from None
         deadline = monotonic() + seconds
         ending: Ending | None = None
-        try:
+        with _ended_with_its_children(process):
             while ending is None:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     process.wait(0.005)
@@ -69,6 +82,4 @@ def run(command: Sequence[str], text: str, seconds: float) -> Run:
                     ending = "crash" if process.returncode else "exit"
                 elif monotonic() > deadline:
                     ending = "hang"
-        finally:
-            _end(process)
         return Run(ending, process.returncode, _text(output, 0), _text(errors, _size(errors) - 999))

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import count, zip_longest
 from random import Random
 
-from tilefall.board import Board, cells
 from tilefall.contest.judges import after_pick, picture
+from tilefall.core.board import Board, cells, rules_of
 from tilefall.formats.uva339 import DIGITS, Pick, game_text
-from tilefall.samegame import rules
 
 Game = tuple[Board, tuple[Pick, ...]]
 Case = tuple[Game, ...]
@@ -34,8 +33,8 @@ def _game(random: Random, most_rows: int, most_columns: int) -> Game:
         pick = random.randint(0, board.height + 1), random.randint(1, board.width + 1)
         if random.random() < 0.1:
             pick = random.choice([(pick[1], 0), (99, 1), (1, 99)])
-        elif random.random() < 0.7 and (groups := list(rules.groups(board))):
-            x, y = random.choice(sorted(random.choice(groups)))
+        elif random.random() < 0.7 and (groups := list(rules_of(board).choices(board).values())):
+            x, y = random.choice(random.choice(groups))
             pick = y + 1, x + 1
         picks.append(pick)
         board, _ = after_pick(board, pick)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import product, zip_longest
 from random import Random
 
-from tilefall.board import Board
 from tilefall.contest.judges import greedy_game, picture
+from tilefall.core.board import Board
 from tilefall.formats import uva758
 from tilefall.formats.uva758 import HEIGHT, WIDTH
 

@@ -24,7 +24,10 @@ export class Chooser {
     }
     this.editor = new Editor(this.#form, menu);
     $("#copy").onclick = () => game.state && this.editor.copy(game.board, game.position);
-    this.#form.oninput = () => this.#refresh();
+    this.#form.oninput = ({ target }) => {
+      if (target === this.#fields.rules) this.#fields.size.value = ""; // each game has its own
+      this.#refresh();
+    };
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       this.#submit();
@@ -53,9 +56,8 @@ export class Chooser {
     for (const fieldset of this.#form.querySelectorAll("fieldset")) {
       fieldset.hidden = fieldset.disabled = fieldset.dataset.source !== this.#fields.source.value;
     }
-    const { family, sizes, levels } = this.menu.rules[this.#fields.rules.value];
-    const usual = sizes[family === "mayan" ? 0 : 1].join("x");
-    offer(this.#fields.size, sizes.map((size) => [size.join(" × "), size.join("x")]), usual);
+    const { size: usual, sizes, levels } = this.menu.rules[this.#fields.rules.value];
+    offer(this.#fields.size, sizes.map((size) => [size.join(" × "), size.join("x")]), usual.join("x"));
     offer(this.#fields.level, Object.entries(levels).map(([name, [colors, moves]]) => {
       const detail = moves ? count(moves, "move") : count(colors, "color");
       return [`${name[0].toUpperCase()}${name.slice(1)}, ${detail}`, name];

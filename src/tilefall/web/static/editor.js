@@ -35,9 +35,9 @@ export class Editor {
 
   draw() {
     const { width } = this.fields;
-    const { family, sizes } = this.menu.rules[this.fields.paintRules.value];
-    $("#target-box").hidden = this.fields.target.disabled = family !== "mayan";
-    width.min = family === "mayan" ? sizes[0][0] : 1;
+    const { puzzle, sizes } = this.menu.rules[this.fields.paintRules.value];
+    $("#target-box").hidden = this.fields.target.disabled = !puzzle;
+    width.min = puzzle ? sizes[0][0] : 1;
     const columns = this.#grid();
     this.#view.draw({ columns, height: columns[0].length, styles: this.#styles });
   }

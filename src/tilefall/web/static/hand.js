@@ -5,7 +5,7 @@ import { $, count, same } from "./util.js";
 
 export class Hand {
   #pointed = null;
-  #held = null; // the Mayan tile that waits for a direction
+  #held = null; // the tile that waits for a direction
 
   constructor(game, view, play) {
     Object.assign(this, { game, view, play });
@@ -27,7 +27,7 @@ export class Hand {
     const [choice] = cell && !this.view.animating ? this.#choices(cell) : [];
     this.view.highlight("lit", choice?.cells);
     this.view.unmark("tip");
-    if (choice && !this.#isMayan) this.view.tip(cell, worth(choice));
+    if (choice && !this.#drags) this.view.tip(cell, worth(choice));
   }
 
   /** A press on a tile in motion is dropped: the player cannot know what will end up there. */
@@ -37,7 +37,7 @@ export class Hand {
 
   pick(cell, from) {
     if (!this.press(cell)) return;
-    if (!this.#isMayan) {
+    if (!this.#drags) {
       const [choice] = this.#choices(cell);
       if (choice && choice === this.#choices(from)[0]) this.play(choice.move);
     } else if (same(cell, from)) {
@@ -62,12 +62,12 @@ export class Hand {
   describe([x, y]) {
     const [choice] = this.#choices([x, y]);
     const color = this.game.position?.columns[x][y] ?? "empty";
-    const more = this.#held ? ", held" : choice && !this.#isMayan ? `, ${worth(choice)}` : "";
+    const more = this.#held ? ", held" : choice && !this.#drags ? `, ${worth(choice)}` : "";
     $("#cursor-text").textContent = `Column ${x}, row ${y}: ${color}${more}`;
   }
 
-  get #isMayan() {
-    return this.game.position?.family === "mayan";
+  get #drags() {
+    return this.game.position?.directions.length > 0;
   }
 
   #choices([x, y]) {

@@ -9,10 +9,6 @@ import { $, ask, count, element, same, setVariables, tell, whileBusy } from "./u
 import { BoardView } from "./view.js";
 
 const KEYS = { u: "undo", z: "undo", y: "redo", r: "restart", h: "hint", s: "solve", ".": "step", n: "new" };
-const INTRODUCTIONS = {
-  samegame: "Pick a group of two or more tiles of one color.",
-  mayan: "Drag a tile one cell. Three in a line go. Clear the board.",
-};
 
 const view = new BoardView($("#board"));
 const game = new Game(showPosition);
@@ -38,9 +34,9 @@ function showButtons() {
 
 function showFacts() {
   const { position, board, state: { boards, index, played } } = game;
-  const target = position.family === "mayan" ? board.moves : null;
+  const target = position.target?.moves ?? null;
   const name = boards.length === 1 && board.name;
-  const facts = [name, position.title, target !== null && board.exact && `exactly ${count(target, "move")}`];
+  const facts = [name, position.title, position.target?.exact && `exactly ${count(target, "move")}`];
   $("#heading").textContent = facts.filter(Boolean).join(" · ");
   $("#score-box").hidden = position.score === null;
   $("#score").textContent = position.score;
@@ -56,15 +52,15 @@ function showFacts() {
 }
 
 function showMessage() {
-  const { position, board, state: { boards, index, played } } = game;
+  const { position, state: { boards, index, played } } = game;
   $("#next").hidden = !position.ending;
   $("#next").textContent = index + 1 < boards.length ? "Next board" : "Play another";
   if (position.ending) {
     tell($("#status"), position.ending, position.won ? "won" : "over");
-  } else if (position.family === "mayan" && board.moves !== null && played >= board.moves) {
+  } else if (position.target && played >= position.target.moves) {
     if (!coach.playing) tell($("#status"), "The target's moves are used up. Undo, or play on.");
   } else if (!coach.playing) {
-    tell($("#status"), played ? "" : INTRODUCTIONS[position.family], "quiet");
+    tell($("#status"), played ? "" : position.instructions, "quiet");
   }
 }
 

@@ -1,0 +1,104 @@
+"""The board. docs/architecture.md has the glossary."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from tilefall.core.rules import Rules, rule_set
+from tilefall.errors import InputError
+
+Cell = tuple[int, int]  # x counts columns from the left and y rows from the bottom, both from 0
+Move = tuple[Any, ...]  # (x, y), or (x, y, direction)
+Moves = tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class Board:
+    """An immutable, hashable position. Boards are equal when tiles, size and rules are.
+
+    `columns` run from the left and list their tiles from the bottom up, so no tile can float.
+    `name`, `moves` (a Mayan puzzle's move limit) and `exact` (whether it asks for exactly that
+    many) describe the puzzle, and playing a move leaves them as they are.
+    """
+
+    columns: tuple[tuple[str, ...], ...]
+    height: int
+    rules: str = "samegame"
+    name: str = field(default="", compare=False, kw_only=True)
+    moves: int | None = field(default=None, compare=False, kw_only=True)
+    exact: bool = field(default=False, compare=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", tuple(map(tuple, self.columns)))
+        rule_set(self.rules)
+        if not self.columns or self.height < 1:
+            raise InputError("a board needs at least one column and one row")
+        if not all(isinstance(color, str) and color for color in set().union(*self.columns)):
+            raise InputError("a Board's colors are names such as 'a'; for a grid, see parse")
+        if (tallest := max(map(len, self.columns))) > self.height:
+            raise InputError(f"a column holds {tallest} tiles but the board is {self.height} high")
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def tiles_left(self) -> int:
+        return sum(map(len, self.columns))
+
+    @property
+    def cleared(self) -> bool:
+        return not any(self.columns)
+
+    @property
+    def colors(self) -> tuple[str, ...]:
+        """The colors still on the board, sorted."""
+        return tuple(sorted(set().union(*self.columns)))
+
+    def __getitem__(self, cell: Cell) -> str | None:
+        """The color at (x, y), or None if that cell is empty or off the board."""
+        x, y = cell
+        if 0 <= x < len(self.columns) and 0 <= y < len(self.columns[x]):
+            return self.columns[x][y]
+        return None
+
+    __iter__ = None  # or Python would iterate through __getitem__
+
+    def __str__(self) -> str:
+        """The board file of this board, without the final line break."""
+        keys = [f"name: {self.name}"] if self.name else []
+        keys.append(f"rules: {self.rules}")
+        if self.moves is not None:
+            keys.append(f"moves: {self.moves}")
+        if self.exact:
+            keys.append("exact: yes")
+        widest = max(map(len, self.colors), default=1)
+        separator = " " if widest > 1 else ""
+        rows = [
+            separator.join((self[x, y] or ".").ljust(widest) for x in range(self.width)).rstrip()
+            for y in reversed(range(self.height))
+        ]
+        if self.width == 1 and widest > 1:  # a bare "red" would read back as three tiles
+            rows = [f"[{row}]" for row in rows]
+        return "\n".join(keys + rows)
+
+    def _repr_svg_(self) -> str:
+        from tilefall.render.svg import board_svg
+
+        return board_svg(self)
+
+
+def rules_of(board: Board) -> Rules:
+    return rule_set(board.rules)
+
+
+def cells(board: Board) -> Iterable[Cell]:
+    """The cells that hold a tile, by column and then from the bottom up."""
+    return ((x, y) for x, column in enumerate(board.columns) for y in range(len(column)))
+
+
+def color_counts(board: Board) -> Counter[str]:
+    """The number of tiles of each color, in the order that `cells` meets the colors."""
+    return Counter(chain(*board.columns))

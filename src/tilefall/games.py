@@ -1,0 +1,17 @@
+"""The rule sets. One more entry here is one more game, everywhere."""
+
+from tilefall.core.rules import register
+from tilefall.core.scoring import Scoring
+from tilefall.mayan.rules import Mayan
+from tilefall.samegame.rules import SameGame
+
+register(
+    SameGame(
+        "samegame", "SameGame", (15, 15), 5, Scoring("max(0, n-2)^2", "1000 if r == 0 else 0")
+    ),
+    SameGame("tatham", "SameGame without a bonus (Tatham)", (15, 10), 3, Scoring("max(0, n-2)^2")),
+    SameGame("tatham-s1", "SameGame where pairs score (Tatham)", (15, 10), 3, Scoring("(n-1)^2")),
+    SameGame("clickomania", "Clickomania", (10, 16), 5),
+    Mayan("mayan", "Mayan", (5, 7), 4),
+    Mayan("move-the-box", "Move the Box", (7, 9), 4, vertical=True),
+)

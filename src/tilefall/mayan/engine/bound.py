@@ -1,0 +1,212 @@
+"""A lower bound on the moves left, from the columns that each color's tiles are in.
+
+A color's *spread* is its count of tiles in each column. A spread is *ready* if it is a sum of
+horizontal runs, plus anything in columns that hold three or more.
+
+1. A tile changes column only by being moved, one *step* at a time. Count every tile in the column
+   where it is removed at last: that spread is ready. So a solution's steps lead each color from its
+   spread to a ready one.
+2. A move acts on one border between columns, and takes at most one step across it each way. Let a
+   step right across border b cost w[b], and a step left MOVE - w[b]. Then a move costs at most
+   MOVE, so MOVE * moves >= the sum over colors of the cheapest way to a ready spread.
+3. That holds for every choice of w, and one vector holds 32 choices. Lane 0 has even prices and
+   says that a move is two steps at best. The others notice when the steps that are needed do not
+   pair up, because too many cross some border in the same direction.
+4. Point 1 never asks when a tile is removed. So it holds as well for the spreads just after a move,
+   before its runs go, and a move can be judged without making it.
+
+Take the one row `a a . . a`, whose spread is 1 1 0 0 1. The nearest ready spread, 1 1 1 0 0, is
+two steps left. With even prices they cost 2 each, and 4 is one move's worth. But a pricing that
+tilts both borders to 3 for a step left makes it 6, which proves that two moves are needed: one move
+makes two steps only if they go opposite ways.
+
+The tables are indexed by spreads with each count capped, at 7 on small boards and 3 on others.
+A capped count stands for all larger ones, and costs are the least over what it stands for.
+"""
+
+import functools
+import itertools
+from random import Random
+
+import numpy as np
+
+from tilefall.mayan.engine.encoding import LEFT, RIGHT, UP
+from tilefall.mayan.engine.kernel import (
+    EVERY_CELL,
+    colors_moved,
+    empty,
+    ends,
+    is_small,
+)
+from tilefall.native.jit import entry, inlined
+from tilefall.native.memory import aligned
+from tilefall.native.simd import (
+    Vector,
+    from_next,
+    from_previous,
+    greater,
+    lane,
+    lane_numbers,
+    lane_sum,
+    load,
+    nonzero_lanes,
+    splat,
+    store,
+    zeros,
+)
+
+PRICINGS = 32
+MOVE = 4
+STEP = MOVE // 2  # in lane 0
+CEILING = 16  # on one color's cost, so that the sum for 15 colors fits in a byte
+_HOPELESS = 0xFFFF_FFFF  # in place of the wastes of one or two tiles, which can never go
+
+
+def _prices(width: int) -> np.ndarray:
+    """w[b] for each border and lane. Slight tilts prune best, and it hardly matters which."""
+    tilts = list(itertools.product((STEP - 1, STEP, STEP + 1), repeat=max(width - 1, 1)))
+    Random(0).shuffle(tilts)
+    return np.array(
+        [(STEP,) * len(tilts[0]), *(tilts * PRICINGS)[: PRICINGS - 1]], np.uint8
+    ).T.copy()
+
+
+@functools.cache
+def tables(width: int, small: bool) -> tuple[np.ndarray, np.ndarray]:
+    """For each capped spread, its cost under each pricing and its wastes.
+
+    A step's *waste* is 0 if it lowers the cost in lane 0, 1 if it keeps it, and 2 if it raises it.
+    Each column has four bits: two for the waste of a step right, and two for a step left.
+    """
+    bits = 3 if small else 2
+    costs = aligned(PRICINGS << bits * width, np.uint8)
+    wastes = np.zeros(1 << bits * width, np.uint32)
+    costs[:] = CEILING
+    _fill(costs, wastes, _prices(width), width, bits)
+    return costs, wastes
+
+
+@entry
+def _fill(costs: np.ndarray, wastes: np.ndarray, prices: np.ndarray, width: int, bits: int) -> None:
+    cap, free = (1 << bits) - 1, zeros(costs, PRICINGS)
+    store(costs, 0, free)
+    for spread in range(len(wastes)):  # whatever is added to a ready spread has a higher index
+        if costs[spread * PRICINGS] == 0:
+            for x in range(width):
+                held = spread >> bits * x & cap
+                store(costs, spread + (min(max(held + 1, 3), cap) - held << bits * x), free)
+                longer = spread
+                for end in range(x, width):
+                    longer += (longer >> bits * end & cap < cap) << bits * end
+                    if end >= x + 2:
+                        store(costs, longer, free)
+    # Relax until nothing changes. The last pass sees final costs, so its wastes are right.
+    changed, backward = 1, 0
+    while changed:
+        changed, backward = 0, backward ^ len(wastes) - 1
+        for turn in range(len(wastes)):
+            spread = turn ^ backward
+            before = best = load(costs, spread, free)
+            waste = tiles = 0
+            for x in range(width):
+                held = spread >> bits * x & cap
+                tiles += held
+                for left in range(2):
+                    to = x + 1 - 2 * left
+                    if held == 0 or not 0 <= to < width:
+                        continue
+                    price = load(prices, x - left, free)
+                    price = splat(free, MOVE) - price if left else price
+                    after = spread + ((spread >> bits * to & cap < cap) << bits * to)
+                    rest = load(costs, after - (1 << bits * x), free)
+                    if held == cap:
+                        rest = _least(rest, load(costs, after, free))
+                    best = _least(best, rest + price)
+                    rise = lane(rest, 0) - lane(before, 0)
+                    waste |= (rise >= 0) + (rise > 0) << 4 * x + 2 * left
+            store(costs, spread, best)
+            wastes[spread] = _HOPELESS if 0 < tiles < 3 else waste
+            changed |= nonzero_lanes(best ^ before)
+
+
+@inlined
+def _least(a: Vector, b: Vector) -> Vector:
+    return a ^ (a ^ b) & greater(a, b)
+
+
+@inlined
+def one_tile(position: Vector, x: int) -> int:
+    """The spread of one tile in column x."""
+    return 1 << (3 if is_small(position) else 4) * x
+
+
+@inlined
+def capped(position: Vector, spread: int) -> int:
+    """The index of `spread` in the tables."""
+    if is_small(position):
+        return spread
+    spread = (spread | ((spread >> 2 | spread >> 3) & 0x1111_1111) * 3) & 0x3333_3333
+    spread = (spread | spread >> 2) & 0x0F0F_0F0F
+    spread = (spread | spread >> 4) & 0x00FF_00FF
+    return (spread | spread >> 8) & 0xFFFF
+
+
+@inlined
+def survey(
+    position: Vector, colors: int, spreads: np.ndarray, costs: np.ndarray, wastes: np.ndarray
+) -> tuple[Vector, Vector, bool]:
+    """Fill in `spreads`; return the total costs, each cell's wastes, and whether all is lost."""
+    total, hopeless = zeros(costs, PRICINGS), False
+    waste = empty(position) * 0b0101  # the empty half of a move keeps the cost
+    columns = lane_numbers(position)
+    for color in range(1, colors + 1):
+        tiles = empty(position ^ color * EVERY_CELL)
+        counts = tiles * EVERY_CELL >> (28 if is_small(position) else 60)  # summed in the top cell
+        spread = spreads[color] = lane_sum(counts << columns * (3 if is_small(position) else 4))
+        index = capped(position, spread)
+        total += load(costs, index, total)
+        packed = wastes[np.uint64(index)]
+        hopeless |= packed == _HOPELESS
+        waste |= tiles * (splat(position, packed) >> (columns << 2) & 15)
+    return total, waste, hopeless
+
+
+@inlined
+def exceeds(total: Vector, moves: int) -> bool:
+    """Whether `total` shows that `moves` are too few."""
+    allowed = splat(total, min(MOVE * moves, 255))
+    return nonzero_lanes(greater(total ^ 128, allowed ^ 128)) != 0  # compares without sign
+
+
+@inlined
+def slack(total: Vector, moves: int) -> int:
+    """How many of the steps in `moves` moves may go to waste."""
+    return 2 * moves - lane(total, 0) // STEP
+
+
+@inlined
+def affordable(waste: Vector, slack: int) -> Vector:
+    """All moves at once that lane 0 allows, with `slack` steps to spare. Not for idle moves.
+
+    A move uses up two steps and lowers the cost by two less its wastes. A vertical one wastes both.
+    """
+    rightward, leftward = waste & 3 * EVERY_CELL, waste >> 2 & 3 * EVERY_CELL
+    spare = splat(waste, EVERY_CELL) * (8 + min(slack, 4))  # bit 3 survives what we can afford
+    right = spare - rightward - from_next(leftward) >> 3 & EVERY_CELL
+    left = spare - leftward - from_previous(rightward) >> 3 & EVERY_CELL
+    up = spare - 2 * EVERY_CELL >> 3 & EVERY_CELL
+    return right << RIGHT | left << LEFT | up << UP
+
+
+@inlined
+def costs_after(
+    position: Vector, move: int, total: Vector, spreads: np.ndarray, costs: np.ndarray
+) -> Vector:
+    """What `move` makes of the `total` costs, before any run goes."""
+    x, _, to_x, _ = ends(move)
+    color, other = colors_moved(position, move)
+    step = one_tile(position, to_x) - one_tile(position, x) if color != other else 0
+    for spread, added in (spreads[color], step), (spreads[other], -step if other else 0):
+        total += load(costs, capped(position, spread + added), total)
+        total -= load(costs, capped(position, spread), total)
+    return total

@@ -1,0 +1,154 @@
+"""The Mayan search: rounds of growing length, on threads, within limits."""
+
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilefall.core.board import Board, Moves, rules_of
+from tilefall.core.search import PULSE, Found, Limits, Meter, Search
+from tilefall.errors import InputError
+from tilefall.mayan.engine import bound, kernel
+from tilefall.mayan.engine.encoding import pack_stamp, plain_move
+from tilefall.mayan.engine.table import new_table
+from tilefall.mayan.engine.walk import JOB, MAX_MOVES, PAUSED, SOLVED, Walker, walk
+
+_SLICE = 50_000  # positions between looks at the clock: about a hundredth of a second
+_FIRST_TABLE = 1 << 19  # bytes; a short search is fastest with a table that fits in the cache
+_SPLIT = 3  # threads share out the lines of this many moves
+_NEVER = 1 << 62  # later than any stamp
+_CONTEST = Limits(memory=24 << 20)
+
+
+def first_solution(board: Board, length: int) -> Moves | None:
+    """The first line, in the contest's order, that clears `board` in exactly `length` moves."""
+    return deque(search(board, length, True, _CONTEST), 1)[0].moves
+
+
+def search(board: Board, limit: int | None, exact: bool, limits: Limits) -> Search:
+    """The first of the shortest solutions within `limit`, or the first of exactly that length."""
+    if limit is None and exact:
+        raise InputError("an exact search needs a number of moves")
+    if limit is not None and (limit < 0 or (exact and limit > MAX_MOVES)):
+        raise InputError(f"the Mayan solver takes 0 to {MAX_MOVES} moves, not {limit}")
+    if board.cleared or limit == 0:
+        yield (
+            Found((), True, 0, 0) if board.cleared and not (exact and limit) else Found(None, True)
+        )
+        return
+    longest = MAX_MOVES if limit is None else min(limit, MAX_MOVES)
+    state = _Search(board, exact, limits)
+    try:
+        for length in range(longest if exact else 1, longest + 1):
+            yield from state.round(length)
+            # If nothing was dropped for want of moves, then more of them would not help.
+            if state.solutions or state.gave_up or not state.cut:
+                yield state.found(proven=not state.gave_up)
+                return
+        yield state.found(proven=longest == limit)
+    finally:
+        del state.kit.walker.walk, state.kit.walker.table  # which may have grown large
+        _kits[state.small].append(state.kit)
+
+
+@dataclass
+class _Kit:
+    """What one search leaves for the next, so that easy puzzles cost no set-up."""
+
+    walker: Walker
+    table: np.ndarray
+    rounds: int = 0
+
+
+_kits: dict[bool, list[_Kit]] = {False: [], True: []}  # for large and small positions
+
+
+class _Search:
+    """One puzzle's table, and what it has spent."""
+
+    def __init__(self, board: Board, exact: bool, limits: Limits) -> None:
+        self.position, self.exact = kernel.pack(board), exact
+        self.small = self.position.dtype == kernel.SMALL
+        self.bounds = bound.tables(board.width, self.small)
+        try:
+            self.kit = _kits[self.small].pop()
+        except IndexError:
+            self.kit = _Kit(Walker(self.position.dtype.type), new_table(_FIRST_TABLE, self.small))
+        self.table, self.job = self.kit.table, np.zeros(1, JOB)
+        since = _NEVER if exact else pack_stamp(self.kit.rounds + 1, 0, 0)
+        vertical = "up" in rules_of(board).directions
+        self.puzzle = board.width, len(board.colors), vertical, exact, since
+        # How many positions threads see depends on their timing, so effort is spent by one.
+        self.threads = limits.threads if limits.effort is None else 1
+        self.gave_up = False
+        self._prepare(self.kit.walker)  # compiles before the clock starts
+        self.meter = Meter(limits)
+
+    def found(self, proven: bool) -> Found:
+        least = None if self.exact or (proven and not self.solutions) else self.length
+        status = f"trying {self.length}-move lines"
+        moves = tuple(map(plain_move, min(self.solutions)[1])) if self.solutions else None
+        return self.meter.stamp(Found(moves, proven, self.length if moves else None, least, status))
+
+    def round(self, length: int) -> Search:
+        """Look for the first solution of `length` moves. A short round starts no thread."""
+        self.kit.rounds += 1
+        split = _SPLIT if self.threads > 1 and length > _SPLIT else 0
+        self.job[0] = *self.puzzle, length, self.kit.rounds, split, 0
+        self.length, self.cut = length, False
+        self.solutions: list[tuple[int, list[int]]] = []  # each with the number of its task
+        yield self.found(False)
+        self.kit.walker.start(self.position)
+        if self._advance(self.kit.walker):
+            yield from self._finish(self.threads - 1 if split else 0)
+
+    def _finish(self, helpers: int) -> Search:
+        with ThreadPoolExecutor(max(helpers, 1)) as pool:
+            try:
+                helping = [pool.submit(self._help) for _ in range(helpers)]
+                while self._advance(self.kit.walker):
+                    self._grow_table()
+                    if self.meter.is_due:
+                        yield self.found(False)
+                while wait(helping, PULSE).not_done:
+                    yield self.found(False)
+                for helper in helping:
+                    helper.result()
+            except BaseException:
+                self.gave_up = True  # or the pool would wait for the helpers to finish the round
+                raise
+
+    def _help(self) -> None:
+        walker = Walker(self.position.dtype.type)
+        walker.start(self.position)
+        self._prepare(walker)
+        while self._advance(walker):
+            pass
+
+    def _prepare(self, walker: Walker) -> None:
+        walker.table = table = self.table
+        walker.walk = walk.bound(self.job, table, *self.bounds, *walker.arrays, _SLICE)
+
+    def _advance(self, walker: Walker) -> bool:
+        """Walk for one slice, and tell whether there is more to do."""
+        if self.gave_up or self.meter.spent >= 1:
+            self.gave_up = True
+            return False
+        if walker.table is not self.table:
+            self._prepare(walker)
+        outcome = walker.walk()
+        _, task, _, nodes, cut = walker.state[0].item()
+        self.meter.work += nodes
+        if cut:
+            self.cut = True
+        if outcome == SOLVED:
+            self.solutions.append((task, walker.line(self.length)))
+        return outcome == PAUSED and not any(solved < task for solved, _ in self.solutions)
+
+    def _grow_table(self) -> None:
+        """Start a larger table once this one is crowded. Forgetting never changes the answer."""
+        # The old one lives until every thread has left it, so both must fit.
+        size = min(4 * self.table.nbytes, self.meter.limits.memory - self.table.nbytes)
+        if self.meter.work > len(self.table) and size >= 1.5 * self.table.nbytes:
+            self.table = new_table(size, self.small)

@@ -1,0 +1,1 @@
+"""Machine code: compiling kernels with Numba, caching them, and calling them without it."""

@@ -1,0 +1,110 @@
+"""From a Python function to object code that runs without Numba.
+
+The object exports `int32 entry(int64 *words, int64 *results)`. A word is a number, or the address
+of a NumPy array object. results[0] gets the number of results, which follow it.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numba
+from llvmlite import binding as llvm
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import typeof_impl
+
+from tilefall.native import machine
+from tilefall.native.jit import MOST_RESULTS, SCALAR, Blank
+
+I32, I64 = ir.IntType(32), ir.IntType(64)
+_WORDS = I64.as_pointer()
+# Where NumPy's C interface has an array's data, shape and strides, in words from the object.
+_DATA, _SHAPE, _STRIDES = (object.__basicsize__ // 8 + field for field in (0, 2, 3))
+
+# Kernels allocate nothing, so they run without reference counting, which would cost atomic
+# operations in hot loops. They divide only by what cannot be zero.
+_OPTIONS = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
+
+
+@typeof_impl.register(Blank)
+def _type_of_blank(blank: Blank, context: Any) -> Any:
+    return typeof_impl(tuple(blank), context)
+
+
+def dispatcher(function: Callable[..., Any], inline: bool) -> Any:
+    return numba.njit(forceinline=inline, **_OPTIONS)(function)
+
+
+def object_code(function: Callable[..., Any], args: tuple[Any, ...]) -> bytes:
+    """`function` compiled for arguments like `args`."""
+    # Vectors have no meaning in Python, so NUMBA_DISABLE_JIT cannot apply to kernels.
+    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+    try:
+        kernel, signature = dispatcher(function, False), tuple(map(numba.typeof, args))
+        kernel.compile(signature)
+    finally:
+        numba.config.DISABLE_JIT = disabled
+    module = llvm.parse_assembly(kernel.inspect_llvm(signature))
+    module.link_in(llvm.parse_assembly(str(_wrapper(kernel, signature, args))))
+    _, cpu, features = kernel.targetctx.codegen().magic_tuple()
+    return machine.target(cpu, features).emit_object(module)
+
+
+def _wrapper(kernel: Any, signature: tuple[Any, ...], args: tuple[Any, ...]) -> Any:
+    context, compiled = kernel.targetctx, kernel.overloads[signature]
+    module, returned = context.create_module("entry"), compiled.signature.return_type
+    function = ir.Function(module, ir.FunctionType(I32, [_WORDS, _WORDS]), machine.SYMBOL)
+    builder = ir.IRBuilder(function.append_basic_block())
+    words = (_word(builder, function.args[0], index) for index in itertools.count())
+    values = [_value(context, builder, *pair, words) for pair in zip(signature, args, strict=True)]
+    callee = context.declare_function(module, compiled.fndesc)
+    status, result = context.call_conv.call_function(builder, callee, returned, signature, values)
+    results: list[tuple[Any, Any]] = [] if returned == types.none else [(result, returned)]
+    count = SCALAR if results else 0
+    if isinstance(returned, types.BaseTuple):
+        results = list(zip(cgutils.unpack_tuple(builder, result), returned.types, strict=True))
+        count = len(results)
+    assert count <= MOST_RESULTS
+    numbers = [context.cast(builder, *pair, types.int64) for pair in results]
+    for index, number in enumerate([I64(count), *numbers]):
+        builder.store(number, builder.gep(function.args[1], [I64(index)]))
+    builder.ret(builder.zext(status.is_error, I32))
+    return module
+
+
+def _word(builder: Any, words: Any, index: int) -> Any:
+    return builder.load(builder.gep(words, [I64(index)]))
+
+
+def _value(context: Any, builder: Any, kind: Any, example: Any, words: Iterator[Any]) -> Any:
+    """An argument of Numba's type `kind`, made from the next of `words`."""
+    if isinstance(example, Blank):
+        return context.get_constant_null(kind)
+    if isinstance(example, tuple):
+        parts = [_value(context, builder, *pair, words) for pair in zip(kind, example, strict=True)]
+        return context.make_tuple(builder, kind, parts)
+    if not isinstance(kind, types.Array):
+        return builder.trunc(next(words), context.get_value_type(kind))
+    fields, array = (
+        builder.inttoptr(next(words), _WORDS),
+        context.make_array(kind)(context, builder),
+    )
+    shape, strides = (
+        [
+            _word(builder, builder.inttoptr(_word(builder, fields, field), _WORDS), axis)
+            for axis in range(kind.ndim)
+        ]
+        for field in (_SHAPE, _STRIDES)
+    )
+    data = builder.inttoptr(_word(builder, fields, _DATA), array.data.type)
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=example.itemsize, meminfo=None
+    )
+    return array._getvalue()

@@ -1,0 +1,122 @@
+"""The decorators for compiled code. Numba is imported only when something has to be compiled.
+
+A kernel allocates nothing and raises nothing. It takes whole numbers, contiguous arrays and tuples
+of them, and returns nothing, a whole number or a flat tuple of whole numbers.
+"""
+
+import ctypes
+import functools
+import logging
+import struct
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import numpy as np
+
+from tilefall.native import cache, machine
+
+MOST_RESULTS = 7
+SCALAR = -1  # in place of the number of results, for one that is not in a tuple
+
+_Results = ctypes.c_int64 * (1 + MOST_RESULTS)
+_Code = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, _Results)  # releases the GIL
+_lock = threading.RLock()
+
+
+class Blank(tuple[Any, ...]):
+    """A tuple of zeros that matters only for its type. Its `kind` tells it from other types."""
+
+    kind: Hashable
+
+
+class compiled:
+    """A function for other compiled code to call. If it uses no vector, Python can call it too."""
+
+    inline = False
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    def __call__(self, *args: Any) -> Any:
+        return self.function(*args)
+
+    @functools.cached_property
+    def dispatcher(self) -> Any:
+        from tilefall.native.compiler import dispatcher
+
+        return dispatcher(self.function, self.inline)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """How Numba asks what an object is, when it meets one in compiled code."""
+        return self.dispatcher._numba_type_
+
+
+class inlined(compiled):
+    """Like `compiled`, but always inlined by LLVM."""
+
+    inline = True
+
+
+class entry:
+    """A compiled function for Python to call. It is cached, and it releases the GIL."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._variants: dict[Hashable, Any] = {}
+
+    def __call__(self, *args: Any) -> Any:
+        return self.bound(*args)()
+
+    def bound(self, *args: Any) -> Callable[[], Any]:
+        """The call with these arguments, loaded or compiled but not made. It may be repeated."""
+        words: list[int] = []
+        kinds = _flatten(args, words)
+        if (code := self._variants.get(kinds)) is None:
+            with _lock:
+                code = self._variants.get(kinds) or self._build(kinds, args)
+                self._variants[kinds] = code
+        return functools.partial(self._call, code, struct.pack(f"{len(words)}q", *words), args)
+
+    def _call(self, code: Any, words: bytes, args: tuple[Any, ...]) -> Any:
+        """`words` holds the addresses of `args`, which are passed along to keep them alive."""
+        results = _Results()
+        if code(words, results):  # only under NUMBA_BOUNDSCHECK=1
+            raise IndexError(f"{self._function.__name__} went outside an array")
+        count = results[0]
+        return results[1] if count == SCALAR else tuple(results[1 : 1 + count])
+
+    def _build(self, kinds: Hashable, args: tuple[Any, ...]) -> Any:
+        slot = cache.Slot(self._function, repr((kinds, machine.description())))
+        if (code := slot.read()) is None:
+            _announce()
+            from tilefall.native.compiler import object_code
+
+            slot.write(code := object_code(self._function, args))
+        return _Code(machine.load(code))
+
+
+def _flatten(values: tuple[Any, ...], words: list[int]) -> Hashable:
+    """Add a word for each number and array, as `compiler` reads them, and return their kinds."""
+    kinds: list[Hashable] = []
+    for value in values:
+        if type(value) is np.ndarray and value.flags.c_contiguous:
+            words.append(id(value))
+            kinds.append((value.dtype, value.ndim))
+        elif isinstance(value, int | np.int64):
+            words.append(int(value))
+            kinds.append(type(value) is bool)
+        elif isinstance(value, Blank):
+            kinds.append(value.kind)
+        elif isinstance(value, tuple):
+            kinds.append(_flatten(value, words))
+        else:
+            raise TypeError(f"a kernel cannot take this {type(value).__name__}")
+    return tuple(kinds)
+
+
+@functools.cache
+def _announce() -> None:
+    message = "compiling the engine for this machine; later runs use the cache"
+    logging.getLogger("tilefall").warning(message)

@@ -1,0 +1,244 @@
+"""A Numba type that is an LLVM vector of whole numbers.
+
+Vectors support & | ^ ~ + - *, and << >> by a number. A vector type is named by a *like*: another
+vector, or a tuple with one NumPy scalar for each lane, which is how Python passes a shape in.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+I32, I64 = ir.IntType(32), ir.IntType(64)
+
+
+class VectorType(types.Type):
+    def __init__(self, element: Any, lanes: int) -> None:
+        self.element, self.lanes = element, lanes
+        super().__init__(f"vector_{lanes}x{element}")
+
+    @property
+    def llvm(self) -> Any:
+        return ir.VectorType(ir.IntType(self.element.bitwidth), self.lanes)
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, vector.llvm)
+
+
+def named(like: Any) -> VectorType:
+    return like if isinstance(like, VectorType) else VectorType(like.dtype, like.count)
+
+
+def shuffle(builder: Any, a: Any, b: Any, order: Any) -> Any:
+    order = list(order)
+    return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(order)), order))
+
+
+def _splat(context: Any, builder: Any, vector: VectorType, value: Any, source: Any) -> Any:
+    zero = vector.llvm(None)
+    first = builder.insert_element(
+        zero, context.cast(builder, value, source, vector.element), I32(0)
+    )
+    return shuffle(builder, first, zero, [0] * vector.lanes)
+
+
+def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Call the LLVM intrinsic `name` for the type of the last argument."""
+    last = args[-1].type
+    suffix = f"v{last.count}{last.element.intrinsic_name}" if hasattr(last, "count") else last
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}")
+    return builder.call(function, args)
+
+
+def _operator(name: str, *functions: Callable[..., Any]) -> None:
+    """Define `vector op vector` and `vector op number` as the LLVM instruction `name`."""
+
+    def generic(_: Any, args: Any, keywords: Any) -> Any:
+        a, b = args
+        if isinstance(a, VectorType) and (a == b or isinstance(b, types.Integer)):
+            return a(a, types.unliteral(b))
+        return None
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        a, b = signature.args
+        other = args[1] if a == b else _splat(context, builder, a, args[1], b)
+        return getattr(builder, name)(args[0], other)
+
+    for function in functions:
+        infer_global(function)(type("Operator", (AbstractTemplate,), {"generic": generic}))
+        lower_builtin(function, VectorType, VectorType)(build)
+        lower_builtin(function, VectorType, types.Integer)(build)
+
+
+_operator("and_", operator.and_, operator.iand)
+_operator("or_", operator.or_, operator.ior)
+_operator("xor", operator.xor, operator.ixor)
+_operator("add", operator.add, operator.iadd)
+_operator("sub", operator.sub, operator.isub)
+_operator("mul", operator.mul, operator.imul)
+_operator("shl", operator.lshift, operator.ilshift)
+_operator("lshr", operator.rshift, operator.irshift)
+
+
+@infer_global(operator.invert)
+class _Invert(AbstractTemplate):
+    def generic(self, args: Any, keywords: Any) -> Any:
+        return args[0](args[0]) if isinstance(args[0], VectorType) else None
+
+
+@lower_builtin(operator.invert, VectorType)
+def _invert(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.not_(args[0])
+
+
+@intrinsic
+def splat(_: Any, like: Any, value: Any) -> Any:
+    """A vector with `value` in every lane."""
+    vector = named(like)
+    return vector(like, value), lambda c, b, _, args: _splat(c, b, vector, args[1], value)
+
+
+@intrinsic
+def lane_numbers(_: Any, like: Any) -> Any:
+    """The vector 0, 1, 2..."""
+    vector = named(like)
+    return vector(like), lambda *_: vector.llvm(list(range(vector.lanes)))
+
+
+@intrinsic(prefer_literal=True)
+def zeros(_: Any, array: Any, lanes: Any) -> Any:
+    """A zero vector of the array's element type. `lanes` must be a constant."""
+    vector = VectorType(array.dtype, lanes.literal_value)
+    return vector(array, lanes), lambda *_: vector.llvm(None)
+
+
+@intrinsic
+def lane(_: Any, vector: Any, index: Any) -> Any:
+    """The unsigned number in one lane."""
+    signature = types.int64(vector, types.intp)
+    return signature, lambda c, b, _, args: b.zext(b.extract_element(*args), I64)
+
+
+@intrinsic
+def from_next(_: Any, vector: Any) -> Any:
+    """Lane i gets lane i + 1, and the last lane 0."""
+    order = range(1, vector.lanes + 1)
+    return vector(vector), lambda c, b, _, args: shuffle(b, args[0], vector.llvm(None), order)
+
+
+@intrinsic
+def from_previous(_: Any, vector: Any) -> Any:
+    """Lane i gets lane i - 1, and the first lane 0."""
+    order = range(vector.lanes - 1, 2 * vector.lanes - 1)
+    return vector(vector), lambda c, b, _, args: shuffle(b, vector.llvm(None), args[0], order)
+
+
+@intrinsic
+def equal(_: Any, a: Any, b: Any) -> Any:
+    """All ones in the lanes where `a` and `b` are equal, and 0 in the others."""
+    return a(a, a), lambda c, b, _, args: b.sext(b.icmp_signed("==", *args), a.llvm)
+
+
+@intrinsic
+def greater(_: Any, a: Any, b: Any) -> Any:
+    """All ones in the lanes where `a` is greater, as a signed number, and 0 in the others."""
+    return a(a, a), lambda c, b, _, args: b.sext(b.icmp_signed(">", *args), a.llvm)
+
+
+def _lane_bits(builder: Any, vector: VectorType, value: Any) -> Any:
+    flags = builder.icmp_unsigned("!=", value, vector.llvm(None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(vector.lanes)), I64)
+
+
+@intrinsic
+def nonzero_lanes(_: Any, vector: Any) -> Any:
+    """A number whose bit i tells whether lane i is not 0."""
+    return types.int64(vector), lambda c, b, _, args: _lane_bits(b, vector, args[0])
+
+
+@intrinsic
+def lane_counts(_: Any, vector: Any) -> Any:
+    """The number of set bits in each lane."""
+    return vector(vector), lambda c, b, _, args: call(b, "ctpop", vector.llvm, args[0])
+
+
+@intrinsic
+def lane_sum(_: Any, vector: Any) -> Any:
+    """The sum of integer lanes, which must fit in one lane."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.zext(call(builder, "vector.reduce.add", vector.llvm.element, args[0]), I64)
+
+    return types.int64(vector), build
+
+
+@intrinsic
+def count(_: Any, vector: Any) -> Any:
+    """The number of set bits in the whole vector."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        words = ir.VectorType(I64, vector.lanes * vector.element.bitwidth // 64)
+        counts = call(builder, "ctpop", words, builder.bitcast(args[0], words))
+        return call(builder, "vector.reduce.add", I64, counts)
+
+    return types.int64(vector), build
+
+
+@intrinsic
+def lowest_bit(_: Any, number: Any) -> Any:
+    """The position of the lowest set bit of a 64-bit number that is not 0."""
+    return types.int64(number), lambda c, b, _, args: b.cttz(args[0], cgutils.true_bit)
+
+
+@intrinsic
+def bit_count(_: Any, number: Any) -> Any:
+    """The number of set bits in a 64-bit number."""
+    return types.int64(number), lambda c, b, _, args: b.ctpop(args[0])
+
+
+@intrinsic
+def maximum(_: Any, a: Any, b: Any) -> Any:
+    """The larger of each pair of lanes, as signed numbers."""
+    return a(a, a), lambda c, b, _, args: call(b, "smax", a.llvm, *args)
+
+
+@intrinsic
+def signed_shift(_: Any, vector: Any, bits: Any) -> Any:
+    """`vector >> bits` that keeps each lane's sign."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.ashr(args[0], _splat(context, builder, vector, args[1], bits))
+
+    return vector(vector, bits), build
+
+
+def _running(vector: VectorType, combine: Callable[..., Any]) -> Callable[..., Any]:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        value, lanes = args[0], vector.lanes
+        for k in range(lanes.bit_length() - 1):
+            earlier = range(lanes - (1 << k), 2 * lanes - (1 << k))
+            value = combine(builder, value, shuffle(builder, vector.llvm(None), value, earlier))
+        return value
+
+    return build
+
+
+@intrinsic
+def running_sum(_: Any, vector: Any) -> Any:
+    """Lane i gets the sum of lanes 0 to i."""
+    return vector(vector), _running(vector, lambda builder, a, b: builder.add(a, b))
+
+
+@intrinsic
+def running_max(_: Any, vector: Any) -> Any:
+    """Lane i gets the largest of lanes 0 to i, which must not be negative."""
+    return vector(vector), _running(vector, lambda b, *pair: call(b, "smax", vector.llvm, *pair))

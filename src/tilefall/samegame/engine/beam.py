@@ -1,0 +1,218 @@
+"""One beam search from one position to the end of the game.
+
+The beam keeps a *bucket* for each number of tiles left and works from the fullest down, so a
+position is compared only with others that are as far along, and every way of reaching it is
+known before it is expanded. A bucket is a heap of the best candidates so far (see encoding.py), as
+many as the beam's *breadth*. Only the survivors become *nodes*.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilefall.native.jit import entry, inlined
+from tilefall.native.simd import count, digest, nonzero_lanes
+from tilefall.samegame.engine import heap, kernel
+from tilefall.samegame.engine.encoding import (
+    NO_ORIGIN,
+    pack_candidate,
+    pack_memo,
+    pack_origin,
+    unpack_candidate,
+    unpack_memo,
+    unpack_origin,
+)
+from tilefall.samegame.engine.evaluation import (
+    UNIT,
+    Guide,
+    estimate,
+    in_units,
+    leaders,
+    worth_trying,
+)
+from tilefall.samegame.engine.features import FEATURES
+from tilefall.samegame.engine.kernel import (
+    Array,
+    Mechanics,
+    Shape,
+    code_of,
+    first_spot,
+    flood,
+    links,
+    seeds_of,
+    tile_at,
+)
+from tilefall.samegame.engine.objective import Objective, ceiling, count_colors, final_value
+
+NO_LINE = -(1 << 62)  # below the value of any line
+_BEYOND = 1 << 30  # any value in UNITs
+_DOUBT = 6 * UNIT  # a move expected to clear a full bucket's bar by less is not worth making
+
+
+class Bias(NamedTuple):
+    """What makes one beam differ from another."""
+
+    hold: int  # the first color waits while more than this many other tiles remain
+    noise: int = 0  # each value goes up or down by as much as this
+    salt: int = 0  # which noise
+    lean1: int = 0  # UNITs added for each point that the first color could score
+    lean2: int = 0  # and the second
+
+
+class Workspace(NamedTuple):
+    """A beam's memory. Node i of the bucket with t tiles has index t * breadth + i."""
+
+    positions: Array
+    candidates: Array  # a bucket's heap, and then each of its nodes' origin
+    scores: Array
+    sizes: Array  # of the buckets
+    seen: Array  # for a position, the best score that has reached it, in UNITs
+    gains: Array  # for a move, how it has changed the value elsewhere in the bucket
+    counts: Array
+    values: Array
+    line: Array
+
+
+def _slots(wanted: int) -> int:
+    return 1 << max(10, (wanted - 1).bit_length())
+
+
+def workspace(shape: Shape, tiles: int, colors: int, breadth: int) -> Workspace:
+    nodes = (tiles + 1) * breadth
+    return Workspace(
+        kernel.new_positions(nodes, shape),
+        np.zeros(nodes, np.int64),
+        np.zeros(nodes, np.int64),
+        np.zeros(tiles + 1, np.int64),
+        np.zeros(_slots(32 * breadth), np.int64),
+        np.zeros(_slots(8 * breadth), np.int64),
+        np.zeros(colors + 1, np.int64),
+        np.zeros(FEATURES, np.int16),
+        np.zeros(tiles + 1, np.int64),
+    )
+
+
+def narrowed(work: Workspace, tiles: int, breadth: int) -> Workspace:
+    """The part of `work` that a smaller beam needs, cleared for use."""
+    part = work._replace(
+        candidates=work.candidates[: (tiles + 1) * breadth],
+        sizes=work.sizes[: tiles + 1],
+        seen=work.seen[: _slots(32 * breadth)],
+        gains=work.gains[: _slots(8 * breadth)],
+    )
+    for table in part.sizes, part.seen, part.gains:
+        table.fill(0)
+    return part
+
+
+@inlined
+def _recall(table: Array, key: int, otherwise: int) -> int:
+    """What is noted under a hash. These tables only save work, so they may forget or confuse."""
+    return unpack_memo(table[np.uint64(key & (len(table) - 1))], key, otherwise)
+
+
+@inlined
+def _note(table: Array, key: int, number: int) -> None:
+    table[np.uint64(key & (len(table) - 1))] = pack_memo(key, number)
+
+
+@inlined
+def _noise(bias: Bias, key: int) -> int:
+    random = (key ^ bias.salt) * 0x2545F491_4F6CDD1D >> 54  # from -512 to 511
+    return bias.noise * random // 512
+
+
+@entry
+def run_beam(
+    shape: Shape,
+    start: Array,
+    mechanics: Mechanics,
+    objective: Objective,
+    guide: Guide,
+    favor: Array,
+    bias: Bias,
+    work: Workspace,
+    best: int,
+    stop: Array,
+) -> tuple[int, int, int]:
+    """Look for a line from `start` worth more than `best`, unless `stop[0]` is set meanwhile.
+
+    Returns its value, its length (0 if there is none) and the number of moves tried. Its spots
+    are in `work.line`, last first.
+    """
+    positions, candidates, scores, sizes, seen, gains, counts, values, line = work
+    breadth = len(candidates) // len(sizes)
+    top = len(sizes) - 1
+    sizes[top] = 1
+    last, tried = NO_ORIGIN, 0
+    for tiles in range(top, 0, -1):
+        heap.sort_descending(candidates, tiles * breadth, sizes[tiles])
+        for node in range(tiles * breadth, tiles * breadth + sizes[tiles]):
+            if stop[0]:
+                break
+            p, score = kernel.get(start, 0, shape), 0
+            worth, origin = unpack_candidate(candidates[node])
+            if tiles < top:
+                parent, spot = unpack_origin(origin)
+                p = kernel.get(positions, parent, shape)
+                up, right = links(p)
+                group = flood(tile_at(up, spot), up, right)
+                p = kernel.after(p, group, mechanics)
+                score = scores[parent] + objective.points[count(group)]
+            kernel.put(positions, node, shape, p)
+            scores[node] = score
+            if _recall(seen, digest(p), -_BEYOND) > in_units(guide, score):
+                continue
+            worth -= _noise(bias, digest(p))
+            count_colors(p, counts)
+            up, right = links(p)
+            seeds = seeds_of(p, up, right, mechanics)
+            saved = leaders(counts, favor)[0]
+            seeds = worth_trying(p, seeds, tiles, counts, saved, bias.hold)
+            while nonzero_lanes(seeds):
+                tried += 1
+                spot = first_spot(seeds)
+                group = flood(tile_at(up, spot), up, right)
+                seeds &= ~group
+                size = count(group)
+                left, reached = tiles - size, score + objective.points[size]
+                full, bar = sizes[left] == breadth, unpack_candidate(candidates[left * breadth])[0]
+
+                # The positions of a bucket are much alike, so a move does to this one about what
+                # it did to the others. That turns most moves away before they are made.
+                move = digest((group, p[0] & group, p[1] & group, p[2] & group, p[3] & group))
+                move += tiles * 0x12345678_9ABCDEF1
+                if full and worth + _recall(gains, move, _BEYOND) < bar + _DOUBT:
+                    continue
+
+                child = kernel.after(p, group, mechanics)
+                key, value = digest(child), in_units(guide, reached)
+                if _recall(seen, key, -_BEYOND) >= value:
+                    continue
+                _note(seen, key, value)
+                code = code_of(p, group)
+                counts[code] -= size
+                child_up, child_right = links(child)
+                if not nonzero_lanes(seeds_of(child, child_up, child_right, mechanics)):
+                    if reached + final_value(objective, counts) > best:
+                        best = reached + final_value(objective, counts)
+                        last = pack_origin(node, spot)
+                elif reached + ceiling(objective, counts) > best:
+                    first, second = leaders(counts, favor)
+                    value += estimate(child, left, counts, favor, guide, values)
+                    value += bias.lean1 * guide.saved[counts[first]]
+                    value += bias.lean2 * guide.saved[counts[second]]
+                    _note(gains, move, value - worth + _recall(gains, move, value - worth) >> 1)
+                    item = pack_candidate(value + _noise(bias, key), pack_origin(node, spot))
+                    if not full:
+                        heap.push(candidates, left * breadth, sizes[left], item)
+                        sizes[left] += 1
+                    elif item > candidates[left * breadth]:
+                        heap.replace_least(candidates, left * breadth, breadth, item)
+                counts[code] += size
+    length = 0
+    while last != NO_ORIGIN:
+        node, line[length] = unpack_origin(last)
+        length += 1
+        last = unpack_candidate(candidates[node])[1] if node != top * breadth else NO_ORIGIN
+    return best, length, tried

@@ -1,0 +1,77 @@
+"""The SameGame search: how its limits are shared between a plan's beams and exact search."""
+
+import math
+
+from tilefall.core.search import Found, Limits, Meter, Question, Search
+from tilefall.samegame.engine.engine import Engine
+from tilefall.samegame.engine.packing import Packing
+from tilefall.samegame.engine.plan import Plan, scale_for
+from tilefall.solving.driver import AHEAD, Threads, drive
+
+_MOVES_A_SECOND = 6e6  # roughly, for one thread; it only sets the sizes of a timed search
+# Boards of so many tiles are searched to the end whatever the limits, and of so many get most of
+# them for exact search. Where single tiles go there are far more positions, so half as many count.
+_ALWAYS_EXACT, _OFTEN_EXACT = 30, 81
+_ENDLESS = 1 << 50
+
+
+def _weight(question: Question) -> int:
+    """The board's tiles, as the two numbers above count them. Raises InputError past a limit."""
+    singles = Packing(question.board).mechanics.smallest == 1
+    return question.board.tiles_left * (2 if singles else 1)
+
+
+def _expected_work(limits: Limits) -> float:
+    if limits.effort is None:
+        return min((limits.time or 0) * limits.threads * _MOVES_A_SECOND, _ENDLESS)
+    return limits.effort * 1e6
+
+
+def _plan(question: Question, limits: Limits, known: Found) -> Plan:
+    engine, threads = Engine(question), limits.threads if limits.effort is None else AHEAD
+    scale = scale_for(engine, _expected_work(limits), threads, limits.memory // 2 // threads)
+    return Plan(engine, scale, limits.seed, [engine.first_line(known.moves)])
+
+
+def shared_plan(question: Question, limits: Limits, known: Found) -> Plan | None:
+    """The plan, if that is all there is to the search."""
+    beams_only = _weight(question) > _OFTEN_EXACT and question.goal != "moves"
+    if not beams_only or question.rules.is_over(question.board):
+        return None
+    return _plan(question, limits, known)
+
+
+def search(question: Question, limits: Limits, known: Found) -> Search:
+    weight = _weight(question)
+    if question.rules.is_over(question.board):
+        yield Found((), True)
+        return
+    plan, work = _plan(question, limits, known), int(_expected_work(limits))
+    if weight <= _OFTEN_EXACT:
+        next(plan.engine.prove(plan.known[0], 0, 0))  # compiles before the clock starts
+    meter = Meter(limits, known.seconds)
+    yield meter.stamp(plan.found)
+    with Threads(limits) as threads:
+        if weight <= _ALWAYS_EXACT:
+            yield from _prove(plan, meter, _ENDLESS, table=1 << 20, until=math.inf)
+        elif weight <= _OFTEN_EXACT:
+            yield from _prove(plan, meter, min(work // 50, 200_000))
+            yield from drive(plan, threads, meter, until=0.25)
+            yield from _prove(plan, meter, _ENDLESS if limits.effort is None else work - meter.work)
+        else:
+            yield from drive(plan, threads, meter)
+    yield meter.stamp(plan.found)
+
+
+def _prove(plan: Plan, meter: Meter, work: int, table: int = _ENDLESS, until: float = 1) -> Search:
+    """Search exactly, for up to `work` moves, with a table of up to `table` bytes."""
+    if plan.proven or meter.spent >= until:
+        return
+    memory = min(table, meter.limits.memory // 2)
+    for line, made, ended in plan.engine.prove(plan.known[0], work, memory):
+        meter.work, plan.exhausted = meter.work + made, ended
+        plan.learn([line])
+        if meter.spent >= until:
+            return
+        if meter.is_due:
+            yield meter.stamp(plan.found)

@@ -1,1 +1,0 @@
-"""Vector and bit types for Numba: the only code that speaks LLVM."""

@@ -1,0 +1,1 @@
+"""Running the searches and generators that rules provide, here or on a cluster."""

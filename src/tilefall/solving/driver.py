@@ -1,0 +1,65 @@
+"""The one loop that carries out a plan, whether its jobs run on threads or on a cluster."""
+
+import math
+from collections import deque
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import Any, Protocol
+
+from tilefall.core.search import PULSE, Limits, Meter, Plan, Search
+
+# Under an effort, job k is planned from the results up to k - AHEAD and no others, so the answer
+# does not depend on timing or on the number of threads.
+AHEAD = 8
+
+Result = Future[tuple[list[Any], int]]
+
+
+class Runner(Protocol):
+    """A place where jobs run."""
+
+    def slots(self) -> int:
+        """How many should be under way now."""
+
+    def start(self, plan: Plan, meter: Meter) -> Result: ...
+
+
+class Threads(ThreadPoolExecutor):
+    def __init__(self, limits: Limits, reserve: int = 1) -> None:
+        """With a job in `reserve`, no thread waits for the next one to be planned."""
+        self._slots = AHEAD if limits.effort else limits.threads + reserve
+        super().__init__(min(limits.threads, self._slots))
+
+    def slots(self) -> int:
+        return self._slots
+
+    def start(self, plan: Plan, meter: Meter) -> Result:
+        return self.submit(plan.next_job(meter.spent))
+
+
+def drive(
+    plan: Plan, runner: Runner, meter: Meter, until: float = 1, closing: float = math.inf
+) -> Search:
+    """Run jobs until the plan is proven, the share `until` is spent, or none is under way.
+
+    After the share `closing`, no job is started.
+    """
+    pending: deque[Result] = deque()
+    in_order = meter.limits.effort is not None
+    try:
+        while not plan.proven and (spent := meter.spent) < until:
+            for _ in range(runner.slots() - len(pending) if spent < closing else 0):
+                pending.append(runner.start(plan, meter))
+            if not pending:
+                return
+            patience = min(PULSE / 2, (until - spent) * (meter.limits.time or math.inf))
+            if done := wait([pending[0]] if in_order else pending, patience, FIRST_COMPLETED).done:
+                pending.remove(future := done.pop())
+                lines, work = future.result()
+                meter.work += work
+                plan.learn(lines)
+            if meter.is_due:
+                yield meter.stamp(plan.found)
+    finally:
+        plan.halt(True)
+        wait([future for future in pending if not future.cancel()])
+        plan.halt(False)

@@ -1,0 +1,81 @@
+"""Checking what `solve` is asked. Its options become a Question for each board, and Limits."""
+
+import numbers
+import os
+import sys
+from collections.abc import Callable
+
+from tilefall.core.board import Board, rules_of
+from tilefall.core.scoring import check_penalty
+from tilefall.core.search import Limits, Question
+from tilefall.errors import InputError
+
+GOALS = ("score", "clear")
+USUAL_MEMORY = 1_000_000_000
+MAX_THREADS = 1024
+_OVERHEAD = 450 << 20  # bytes of the memory cap that Python, Numba and its compiler may take
+_LEAST_MEMORY = 200_000_000
+_FOREVER = 1e9  # seconds; a longer time makes no difference, but would overflow a timer
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def limits_for(
+    time: float | None, effort: int | None, threads: int | None, memory: int, seed: int
+) -> Limits:
+    def is_within(value: object, kind: type, least: float, most: float) -> bool:
+        return isinstance(value, kind) and least <= value <= most  # type: ignore[operator]
+
+    if time is not None and not (is_within(time, numbers.Real, 0, sys.float_info.max) and time):
+        raise InputError(f"time must be a number of seconds above 0, not {time!r}")
+    for name, value, most in ("effort", effort, 10**9), ("threads", threads, MAX_THREADS):
+        if value is not None and not is_within(value, numbers.Integral, 1, most):
+            raise InputError(f"{name} must be a whole number from 1 to {most}, not {value!r}")
+    if not isinstance(seed, numbers.Integral):
+        raise InputError(f"seed must be a whole number, not {seed!r}")
+    if not is_within(memory, numbers.Real, _LEAST_MEMORY, sys.float_info.max):
+        raise InputError("memory must be at least 200 MB, since Python and LLVM take most of that")
+    return Limits(
+        time=time and min(float(time), _FOREVER),
+        effort=effort and int(effort),
+        threads=int(threads or cores()),
+        memory=max(int(memory) - _OVERHEAD, 8 << 20),
+        seed=int(seed),
+    )
+
+
+def asker(
+    goal: str | None, penalty: str, limit: int | None, exact: bool | None
+) -> Callable[[Board], Question]:
+    """What makes each board's question. The board and its rules supply what is not asked for."""
+    check_penalty(penalty)
+    if goal not in (None, *GOALS):
+        raise InputError(f"unknown goal {goal!r}; choose from {', '.join(GOALS)}")
+    if limit is not None and not (isinstance(limit, int) and limit >= 0):
+        raise InputError(f"moves must be a whole number from 0 up, not {limit!r}")
+
+    def ask(board: Board) -> Question:
+        if not isinstance(board, Board):
+            raise InputError(f"expected a Board, not {type(board).__name__}; see tilefall.parse")
+        rules = rules_of(board)
+        if not rules.scoring and (goal == "score" or penalty != "none"):
+            raise InputError(f"{board.rules} rules have no points, so no score goal and no penalty")
+        if rules.puzzle:
+            most = board.moves if limit is None else limit
+            exactly = board.exact if exact is None else exact
+            return Question(board, rules.goals[0], penalty, most, bool(exactly))
+        question = Question(board, goal or rules.goals[0], penalty, limit)
+        if exact:
+            raise InputError(f"an exact number of moves is for Mayan boards, not {board.rules}")
+        if limit is not None and not question.must_clear:
+            raise InputError(
+                "a number of moves is for Mayan boards, or for the goal 'moves'; this one's rules "
+                f"are {board.rules}"
+            )
+        return question
+
+    return ask
