@@ -18,7 +18,8 @@ from tilefall.formats import (
     solution_line,
     write_boards,
 )
-from tilefall.formats.boards import READERS
+from tilefall.formats.document import Document
+from tilefall.formats.registry import READERS
 from tilefall.formats.solutions import claims_in
 from tilefall.formats.text import split_lines, stream_lines
 from tilefall.rulesets import RULE_SETS
@@ -35,7 +36,7 @@ def shape(board):
 
 
 def claims(text):
-    return claims_in(split_lines(text, "s"), "s")
+    return claims_in(Document(text, "s"))
 
 
 def each_line(text, form):
@@ -188,9 +189,8 @@ def test_each_format_brings_its_rules():
         ("RGB\nRRRR\nGGRR", 1, "3 cells"),
         ("1 2\n1 2 3\n1 2", 2, "3 cells but line 1 has 2"),
         ("ab\nab\nstray words\nab", 3, "cells|not a color"),
-        (" a \naaa", 1, "1 cell"),
         ("# c\nab\n.b", 2, r"\(0, 1\) floats.*upside down"),
-        ("|ab|\n|ab|", 1, "not a color"),
+        ("a?\nab", 1, "not a color"),
         ("a 1.5\na b", 1, "not a color"),
         ("rule: mayan\nab", 1, "unknown key"),
         ("name: x\nrules: chess\nab", 2, "unknown rules"),
@@ -201,7 +201,7 @@ def test_each_format_brings_its_rules():
         ("5x5c3s2#123456", 1, "copy the game ID"),
         ("2x2:1,2,3", 1, "4 numbers"),
         ("2x2:1,2,3,4", 1, "from 1 to 3"),
-        ("3 2 2\nRG\nRG", 1, "3 rows"),
+        ("3 2 3\nRG\nRG", 1, "3 rows"),
         ("2 4 2\nRG\nRG", 2, "announces 4"),
         ("1\n1 0\n1 2 1 2 1 2 1 2 0\n0\n0\n0", 3, "more than 7"),
         ("1\n1 0\n1 0", 3, "ends"),

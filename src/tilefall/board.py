@@ -70,21 +70,9 @@ class Board:
 
     def __str__(self) -> str:
         """The board file of this board, without the final line break."""
-        keys = [f"name: {self.name}"] if self.name else []
-        keys.append(f"rules: {self.rules}")
-        if self.moves is not None:
-            keys.append(f"moves: {self.moves}")
-        if self.exact:
-            keys.append("exact: yes")
-        widest = max(map(len, self.colors), default=1)
-        separator = " " if widest > 1 else ""
-        rows = [
-            separator.join((self[x, y] or ".").ljust(widest) for x in range(self.width)).rstrip()
-            for y in reversed(range(self.height))
-        ]
-        if self.width == 1 and widest > 1:  # a bare "red" would read back as three tiles
-            rows = [f"[{row}]" for row in rows]
-        return "\n".join(keys + rows)
+        from tilefall.formats.boardfile import board_text
+
+        return board_text(self)
 
     def _repr_svg_(self) -> str:
         from tilefall.render.svg import board_svg

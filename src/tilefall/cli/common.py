@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tilefall.formats.registry import READERS
 from tilefall.rulesets import RULE_SETS
 from tilefall.words import printable
 
@@ -25,7 +26,7 @@ FormatOption = Annotated[
     typer.Option(
         "--format",
         metavar="F",
-        help="One of board, tatham, hackerrank, noip. By default the content decides.",
+        help=f"One of {', '.join(READERS)}. By default the content decides.",
     ),
 ]
 

@@ -8,6 +8,7 @@ import typer
 from tilefall.cli.common import RulesOption, say
 from tilefall.errors import InputError
 from tilefall.files import write_file
+from tilefall.formats.registry import WRITERS
 from tilefall.game import replay
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def command(
     ] = None,
     to: Annotated[
         str,
-        typer.Option(metavar="FORMAT", help="board, tatham, hackerrank, noip, uva339 or uva758."),
+        typer.Option(metavar="FORMAT", help=f"One of {', '.join(WRITERS)}."),
     ] = "board",
     time: Annotated[
         float, typer.Option(metavar="S", help="Give up when one puzzle takes this many seconds.")

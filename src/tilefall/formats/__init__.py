@@ -1,9 +1,17 @@
-"""Text in, boards and solutions out, and back. One file a format; `text` cleans for them all."""
+"""Text in, boards and solutions out, and back. `registry` lists the formats."""
 
-from tilefall.formats.boards import load, load_all, parse, parse_all, read_boards, write_boards
+from tilefall.formats.boards import (
+    load,
+    load_all,
+    parse,
+    parse_all,
+    read,
+    read_boards,
+    write_boards,
+)
 from tilefall.formats.grid import BadBoard
 from tilefall.formats.pairing import read_pairs
-from tilefall.formats.solutions import Claim, error_line, moves_text, read_solutions, solution_line
+from tilefall.formats.solutions import Claim, error_line, moves_text, solution_line
 
 __all__ = [
     "BadBoard",
@@ -14,9 +22,9 @@ __all__ = [
     "moves_text",
     "parse",
     "parse_all",
+    "read",
     "read_boards",
     "read_pairs",
-    "read_solutions",
     "solution_line",
     "write_boards",
 ]

@@ -1,21 +1,38 @@
 """Reading and writing boards in any format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from tilefall.board import Board, rules_of
+from tilefall.board import Board
 from tilefall.errors import InputError
-from tilefall.formats import boardfile, hackerrank, lists, noip, tatham, titles, uva339, uva758
-from tilefall.formats.grid import BadBoard
-from tilefall.formats.limits import MAX_SIDE
-from tilefall.formats.text import Line, PathLike, clean, read_lines, source_name, split_lines
+from tilefall.formats import foreign, keys, lists
+from tilefall.formats.document import Document
+from tilefall.formats.grid import BadBoard, game_of
+from tilefall.formats.registry import FORMATS, READERS, WRITERS
+from tilefall.formats.text import Notice, PathLike, clean, notice, source_name
 from tilefall.rulesets import rule_set
 
-READERS = {"board": boardfile, "tatham": tatham, "hackerrank": hackerrank, "noip": noip}
-WRITERS = READERS | {"uva339": uva339, "uva758": uva758}
+
+class Reading(NamedTuple):
+    """The boards of an input, with a BadBoard for each bad one, and what was guessed."""
+
+    boards: list[Board | BadBoard]
+    notices: list[Notice]
+
+    def logged(self) -> "Reading":
+        for each in self.notices:
+            notice(*each)
+        return self
+
+    def all(self) -> list[Board]:
+        """The boards, or else the error of the first bad one."""
+        for board in self.boards:
+            if isinstance(board, BadBoard):
+                raise board.error
+        return [board for board in self.boards if isinstance(board, Board)]
 
 
 def _check_format(format: str, known: Iterable[str]) -> None:
@@ -23,59 +40,51 @@ def _check_format(format: str, known: Iterable[str]) -> None:
         raise InputError(f"unknown format {format!r}; choose from {', '.join(known)}")
 
 
-def _detect(lines: list[Line], format: str | None, source: str | None) -> tuple[str, list[Line]]:
-    """The format, and the lines that its reader wants. Only board files care for blank lines."""
-    filled = (line for line in lines if not line.blank)
-    head = [] if format == "board" else list(islice(filled, MAX_SIDE))
-    for count, line in enumerate(head[: titles.MOST + 1]):
-        if (boardfile.key_of(line) or [""])[0] in boardfile.KEYS:
-            break
-        for name in [format] if format else ["tatham", "hackerrank", "noip"]:
-            if READERS[name].starts(head[count:]):
-                titles.skip(head[:count], source)
-                return name, [*head[count:], *filled]
-        if not titles.is_prose(line):
-            break
-    return (format, [*head, *filled]) if format and format != "board" else ("board", lines)
+def _recognized(document: Document) -> str:
+    for name, each in FORMATS.items():
+        if each.recognizes and each.recognizes(document):
+            return name
+    head = " ".join(line.text[:200] for line in islice(document.filled(), 9))
+    foreign.refuse_text(head, document.source)
+    return "board"
 
 
-def boards_in(
-    lines: list[Line], rules: str | None, format: str | None, source: str | None
-) -> Iterator[Board | BadBoard]:
-    """The boards in `lines`. One without a name is named after `source`."""
+def open_boards(path: PathLike) -> Document:
+    return Document.open(path, max(each.max_bytes for each in FORMATS.values()))
+
+
+def read(content: Any, rules: str | None = None, format: str | None = None) -> Reading:
+    """Read a Document, or anything that `parse_all` takes. Nothing is logged."""
+    document = content if isinstance(content, Document) else _document(content, None)
     if rules is not None:
         rule_set(rules)
     if format is not None:
         _check_format(format, READERS)
-    format, lines = _detect(lines, format, source)
-    boards = READERS[format].read(lines, rules, source)
-    head = list(islice(boards, 2))
-    if not head:
+    format, source = format or _recognized(document), document.source
+    document.check_length(FORMATS[format].max_bytes)
+    boards = list(READERS[format](document, rules))
+    if not boards:
         raise InputError("there is no board in it" if source else "there is no board", source)
-    stem = boardfile.tidy_name(clean(Path(source or "").stem))
-    for number, board in enumerate(chain(head, boards), 1):
-        if board.name or not stem:
-            yield board
-        else:
-            name = f"{stem}#{number}" if len(head) > 1 else stem
-            is_bad = isinstance(board, BadBoard)
-            yield board._replace(name=name) if is_bad else replace(board, name=name)
+    stem = keys.tidy_name(clean(Path(source or "").stem))
+    for at, board in enumerate(boards):
+        name = board.name or (f"{stem}#{at + 1}" if stem and len(boards) > 1 else stem)
+        if isinstance(board, BadBoard):
+            cause = f"{board.error.cause} (read as {FORMATS[format].title})"
+            boards[at] = BadBoard(name, InputError(cause, source, board.error.line))
+        elif name != board.name:
+            boards[at] = replace(board, name=name)
+    return Reading(boards, list(dict.fromkeys(document.notices)))
 
 
 def read_boards(
     path: PathLike, *, rules: str | None = None, format: str | None = None
-) -> Iterator[Board | BadBoard]:
-    """Each board of the file at `path`, or of stdin for "-", with a BadBoard for each bad one."""
-    return boards_in(read_lines(path), rules, format, source_name(path))
+) -> list[Board | BadBoard]:
+    """For a command: the boards of the file at `path`, or of stdin for "-". Logs the notices."""
+    return read(open_boards(path), rules, format).logged().boards
 
 
-def _all(boards: Iterable[Board | BadBoard]) -> list[Board]:
-    found = []
-    for board in boards:
-        if isinstance(board, BadBoard):
-            raise board.error
-        found.append(board)
-    return found
+def _document(content: Any, source: str | None) -> Document:
+    return Document(content if isinstance(content, str | bytes) else lists.as_text(content), source)
 
 
 def _only(boards: list[Board], source: str | None) -> Board:
@@ -91,8 +100,7 @@ def parse_all(
 
     `rules` overrides what the text says. `source` names the text in errors.
     """
-    content = text if isinstance(text, str | bytes) else lists.as_text(text)
-    return _all(boards_in(split_lines(content, source), rules, format, source))
+    return read(_document(text, source), rules, format).logged().all()
 
 
 def parse(
@@ -104,7 +112,7 @@ def parse(
 
 def load_all(path: PathLike, *, rules: str | None = None, format: str | None = None) -> list[Board]:
     """Every board in the file at `path`."""
-    return _all(read_boards(path, rules=rules, format=format))
+    return read(open_boards(path), rules, format).logged().all()
 
 
 def load(path: PathLike, *, rules: str | None = None, format: str | None = None) -> Board:
@@ -116,6 +124,6 @@ def write_boards(boards: Iterable[Board], format: str = "board") -> str:
     """The text of a file that holds `boards`. Colors are renamed if the format needs it."""
     _check_format(format, WRITERS)
     boards = list(boards)
-    if format not in ("board", "noip") and any(rules_of(b).family == "mayan" for b in boards):
+    if not FORMATS[format].writes_mayan and any(game_of(b.rules).is_mayan for b in boards):
         raise InputError(f"the {format} format holds only SameGame boards")
-    return WRITERS[format].write(boards)
+    return WRITERS[format](boards)

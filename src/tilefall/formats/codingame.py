@@ -1,10 +1,14 @@
-"""CodinGame's turns: each is 15 lines of 15 numbers, top row first, with -1 for empty."""
+"""CodinGame's turns and tests: 15 lines of 15 numbers, top row first, with -1 for empty."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from tilefall.board import Board
 from tilefall.errors import InputError
+from tilefall.formats.document import Document
+from tilefall.formats.grid import BadBoard, attempt, build
+from tilefall.formats.rows import split_rows
 from tilefall.formats.text import Line, fields, quoted
 
 SIDE = 15
@@ -33,3 +37,23 @@ def turns(lines: Iterable[Line], source: str) -> Iterator[tuple[Board, int]]:
             tuple(c for c in column if c != "-1") for column in zip(*rows[::-1], strict=True)
         )
         yield Board(tuple(columns), SIDE), number
+
+
+def recognizes(document: Document) -> bool:
+    head = "".join(line.text[:9999] for line in islice(document.filled(), 20))
+    return head.lstrip().startswith("{") and '"testIn"' in head
+
+
+def _test(lines: list[Line], rules: str | None) -> Board:
+    number = next((line.number for line in lines if '"testIn"' in line.text), 1)
+    try:
+        text = json.loads("\n".join(line.text for line in lines))["testIn"]
+        rows = [Line(number, row) for row in text.strip().split("\n")]
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+        cause = 'expected a whole JSON object with the rows as a string in "testIn"'
+        raise InputError(cause, line=number) from None
+    return build(split_rows(rows), rules or "samegame")
+
+
+def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
+    yield attempt(_test, list(document.filled()), rules)

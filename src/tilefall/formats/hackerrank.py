@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tilefall.board import Board
 from tilefall.errors import InputError
-from tilefall.formats.grid import BadBoard, build, check_size, renamed, split_rows, top_down
+from tilefall.formats import titles
+from tilefall.formats.document import Document
+from tilefall.formats.grid import BadBoard, attempt, build, check_size, renamed, top_down
+from tilefall.formats.rows import split_rows
 from tilefall.formats.text import Line, fields
 from tilefall.words import plural
 
@@ -18,44 +21,46 @@ def _header(line: Line) -> list[int] | None:
     return list(map(int, words)) if len(words) == 3 and all(map(str.isdecimal, words)) else None
 
 
-def starts(lines: Sequence[Line]) -> bool:
+def _starts(lines: Sequence[Line]) -> bool:
     if len(lines) < 2 or not (header := _header(lines[0])):
         return False
     words = fields(lines[1].text[:9999])
     letters = all(re.fullmatch("[A-Za-z.-]+", word) for word in words)
-    # Three numbers above three spaced letters are also a board file's rows.
-    return letters and (len(words) != 3 or header[:2] == [len(lines) - 1, 3])
+    shape = [len(lines) - 1, len("".join(words))]
+    if header[:2] == shape:
+        return letters
+    # To the board file go a row of three cells, an axis, and "moves rows columns".
+    is_axis = header in ([0, 1, 2], [1, 2, 3]) and header[1] != shape[1]
+    return letters and not (len(words) == 3 or is_axis or header[1:] == shape)
 
 
-def _board(lines: list[Line], rules: str | None, source: str | None) -> Board:
+def recognizes(document: Document) -> bool:
+    return titles.start(document, _starts) is not None
+
+
+def _board(lines: list[Line], rules: str | None) -> Board:
     first, *rest = lines
     if not (header := _header(first)):
-        raise InputError("expected the numbers of rows, columns and colors", source, first.number)
+        raise InputError("expected the numbers of rows, columns and colors", line=first.number)
     height, width, _ = header
-    check_size(width, height, source, first.number)
+    check_size(width, height, first.number)
     if len(rest) != height or not rest:
-        raise InputError(
-            f"this announces {height} rows but {len(rest)} follow", source, first.number
-        )
-    rows = split_rows(rest, source)
+        raise InputError(f"this announces {height} rows but {len(rest)} follow", line=first.number)
+    rows = split_rows(rest)
     for line, cells in rows:
         if len(cells) < width or any(cells[width:]):
             cause = f"this row has {plural(len(cells), 'cell')} but the header announces {width}"
-            raise InputError(cause, source, line)
-    return build(rows, rules or "clickomania", source)
+            raise InputError(cause, line=line)
+    return build(rows, rules or "clickomania")
 
 
-def read(lines: list[Line], rules: str | None, source: str | None) -> Iterator[Board | BadBoard]:
+def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
     games: list[list[Line]] = []
-    for line in lines:
+    for line in titles.body(document, _starts):
         if not games or _header(line):
             games.append([])
         games[-1].append(line)
-    for game in games:
-        try:
-            yield _board(game, rules, source)
-        except InputError as error:
-            yield BadBoard("", error)
+    return (attempt(_board, game, rules) for game in games)
 
 
 def _game(board: Board) -> str:

@@ -1,25 +1,41 @@
 """NOIP 2011 Mayan: `n`, then five columns, each its colors from the bottom up and a closing 0."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from tilefall.board import Board, Move
 from tilefall.errors import InputError
-from tilefall.formats.grid import BadBoard, padded, renamed
+from tilefall.formats import titles
+from tilefall.formats.document import Document
+from tilefall.formats.grid import BadBoard, game_of, padded, renamed
 from tilefall.formats.limits import MAX_PUZZLE_MOVES
 from tilefall.formats.text import Line, Numbers, fields
-from tilefall.rulesets import rule_set
 
 WIDTH, HEIGHT = 5, 7
 CONTEST_COLORS = tuple(str(color) for color in range(1, 11))
 
 
-def starts(lines: Sequence[Line]) -> bool:
+def _as_rows(lines: Sequence[Line]) -> list[str]:
+    """The numbers below n, if they look like rows with 0 for empty rather than like columns."""
+    head = (fields(line.text[:200]) for line in lines[1 : 2 * WIDTH * HEIGHT])
+    rows = list(takewhile(lambda words: len(words) > 1, head))
+    is_grid = len(set(map(len, rows))) == 1 and any("0" in row[:-1] for row in rows)
+    return [word for row in rows for word in row] if is_grid else []
+
+
+def _starts(lines: Sequence[Line]) -> bool:
     head = [fields(line.text[:200]) for line in lines[: WIDTH + 1]]
     if len(head) < 2 or len(head[0]) != 1 or not head[0][0].isdecimal():
         return False
+    if (cells := _as_rows(lines)) and (cells.count("0"), cells[-1]) != (WIDTH, "0"):
+        return False
     closed = sum(words[-1:] == ["0"] for words in head[1:])
-    # One number above longer rows is no board file; without longer rows it can be a column.
+    # Without longer rows, one number above others can be a single column.
     return closed * 2 >= len(head) - 1 if max(map(len, head)) > 1 else closed == WIDTH
+
+
+def recognizes(document: Document) -> bool:
+    return titles.start(document, _starts) is not None
 
 
 def _puzzle(numbers: Numbers, n: int, number: int, rules: str) -> Board | BadBoard:
@@ -45,9 +61,8 @@ def _puzzle(numbers: Numbers, n: int, number: int, rules: str) -> Board | BadBoa
         raise (faults[0] if faults else error) from None
     if faults:
         return BadBoard("", faults[0])
-    kind = rule_set(rules)
-    width, height = kind.size if kind.family == "mayan" else (WIDTH, HEIGHT)
-    return Board(padded(columns, width), height, rules, moves=n, exact=True)
+    width, height = game_of(rules).padded_to
+    return Board(padded(columns, width), max(height, HEIGHT), rules, moves=n, exact=True)
 
 
 def puzzles(numbers: Numbers, rules: str = "mayan") -> Iterator[Board | BadBoard]:
@@ -60,9 +75,13 @@ def puzzles(numbers: Numbers, rules: str = "mayan") -> Iterator[Board | BadBoard
         n = numbers.optional(f"the number of moves of puzzle {number}")
 
 
-def read(lines: list[Line], rules: str | None, source: str | None) -> Iterator[Board | BadBoard]:
+def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
+    lines = titles.body(document, _starts)
+    if _as_rows(lines):
+        cure = "if they are rows, write 'moves:' before the first number"
+        document.tell(f"reading these numbers as NOIP's five columns; {cure}", lines[0].number)
     try:
-        yield from puzzles(Numbers(lines, source), rules or "mayan")
+        yield from puzzles(Numbers(lines, document.source), rules or "mayan")
     except InputError as error:
         yield BadBoard("", error)
 

@@ -5,16 +5,18 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from tilefall.errors import InputError
-from tilefall.formats.limits import MAX_BYTES, MAX_LINES
+from tilefall.formats import foreign
+from tilefall.formats.limits import MAX_BYTES
 
 PathLike = str | os.PathLike[str]
 
+COMMENT = re.compile(r"""[ \t"']*(#|```)""")
 PADDING = " \t,;\"'"  # all that a spreadsheet writes for a blank row
 
 _PLAIN = str.maketrans(
@@ -36,7 +38,6 @@ _PLAIN = str.maketrans(
 _UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_COMMENT = re.compile(r"""[ \t"']*(#|```)""")
 _SEPARATORS = str.maketrans(dict.fromkeys(",;\"'[]()", " "))
 
 
@@ -49,9 +50,20 @@ class Line(NamedTuple):
         return not self.text.strip(PADDING)
 
 
-def notice(message: str, source: str | None, line: int | None = None) -> None:
-    """Tell the user of a guess, naming the place as an error would."""
-    logging.getLogger("tilefall").warning("%s", InputError(message, source, line))
+class Notice(NamedTuple):
+    """A guess that the user should hear of. It names its place as an error would."""
+
+    cause: str
+    source: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return str(InputError(*self))
+
+
+def notice(cause: str, source: str | None, line: int | None = None) -> None:
+    """Log a notice at once. A reader of whole files returns its notices instead."""
+    logging.getLogger("tilefall").warning("%s", Notice(cause, source, line))
 
 
 def quoted(text: str) -> str:
@@ -76,7 +88,7 @@ def fields(text: str) -> list[str]:
     return text.translate(_SEPARATORS).split()
 
 
-def _chunks(path: PathLike) -> Iterator[bytes]:
+def chunks_of(path: PathLike) -> Iterator[bytes]:
     """The file's bytes as they arrive, so that a pipe is answered without waiting for its end."""
     try:
         if path == "-" and sys.stdin is None:
@@ -98,10 +110,13 @@ def _encoding(head: bytes) -> str:
     return "utf-8"
 
 
-def _decoded(chunks: Iterable[bytes], source: str | None) -> Iterator[str]:
+def decoded(
+    chunks: Iterable[bytes], source: str | None, tell: Callable[[str], None]
+) -> Iterator[str]:
     chunks, head = iter(chunks), b""
     while len(head) < 4 and (chunk := next(chunks, b"")):
         head += chunk
+    foreign.refuse_binary(head, source)
     encoding = _encoding(head)
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     decoder = codecs.getincrementaldecoder(encoding)(errors)
@@ -113,52 +128,44 @@ def _decoded(chunks: Iterable[bytes], source: str | None) -> Iterator[str]:
         if not text.isascii() and _UNDECODED.search(text):
             text = text.translate(_WINDOWS)
             if not told:
-                notice("this is not UTF-8; reading it as Windows-1252", source)
+                tell("this is not UTF-8; reading it as Windows-1252")
             told = True
         yield text
 
 
-def _numbered(text: str, first: int = 1) -> Iterator[Line]:
-    lines: Iterable[tuple[int, str]] = enumerate(text.split("\n"), first)
-    if "#" in text or "```" in text:
-        lines = (line for line in lines if not _COMMENT.match(line[1]))
+def numbered(text: str, first: int = 1) -> Iterator[Line]:
+    lines = enumerate(text.split("\n"), first)
     return map(tuple.__new__, repeat(Line), lines)  # Line(*line), without a Python call a line
 
 
+def _uncommented(text: str, first: int) -> Iterator[Line]:
+    lines = numbered(text, first)
+    if "#" in text or "```" in text:
+        return (line for line in lines if not COMMENT.match(line.text))
+    return lines
+
+
 def split_lines(content: str | bytes, source: str | None) -> list[Line]:
-    """The clean lines of a whole file, without its comments."""
-    if len(content) > MAX_BYTES:
-        raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MB", source)
-    text = clean(content if isinstance(content, str) else "".join(_decoded([content], source)))
-    if text.count("\n") > MAX_LINES:
-        raise InputError(f"it has more than the limit of {MAX_LINES:,} lines", source)
-    return list(_numbered(text))
-
-
-def read_lines(path: PathLike) -> list[Line]:
-    """The lines of the file at `path`, or of stdin for "-"."""
-    content = bytearray()
-    for chunk in _chunks(path):
-        content += chunk
-        if len(content) > MAX_BYTES:
-            break
-    return split_lines(bytes(content), source_name(path))
+    """Like `stream_lines`, for a contest input at hand."""
+    if isinstance(content, bytes):
+        content = "".join(decoded([content], source, lambda cause: notice(cause, source)))
+    return list(_uncommented(clean(content), 1))
 
 
 def stream_lines(path: PathLike) -> Iterator[Line]:
-    """Like `read_lines`, but a line at a time and for a file of any length."""
+    """The clean lines of a file of any length as they arrive, without its comments."""
     source, number, rest = source_name(path), 1, [""]
     waiting = 0  # characters in `rest`
-    for text in _decoded(_chunks(path), source):
+    for text in decoded(chunks_of(path), source, lambda cause: notice(cause, source)):
         # A final CR waits for the next chunk, which may start with its LF.
         if cut := max(text.rfind("\n"), text.rstrip("\r").rfind("\r")) + 1:
             whole, rest, waiting = clean("".join(rest) + text[:cut]), [], 0
-            yield from _numbered(whole[:-1], number)
+            yield from _uncommented(whole[:-1], number)
             number += whole.count("\n")
         rest.append(text[cut:])
         if (waiting := waiting + len(rest[-1])) > MAX_BYTES:
             raise InputError(f"it is longer than the limit of {MAX_BYTES >> 20} MB", source, number)
-    yield from _numbered(clean("".join(rest)), number)
+    yield from _uncommented(clean("".join(rest)), number)
 
 
 class Numbers:

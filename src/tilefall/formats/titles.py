@@ -1,12 +1,21 @@
 """Telling a title from a row. Every line skipped as a title gets a notice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import islice
 
-from tilefall.formats.grid import COLOR_WORDS, EMPTY
-from tilefall.formats.text import PADDING, Line, fields, notice, quoted
+from tilefall.errors import InputError
+from tilefall.formats.cells import COLOR_WORDS, EMPTY, is_odd_word, spellings
+from tilefall.formats.document import Document
+from tilefall.formats.keys import key_of
+from tilefall.formats.limits import MAX_SIDE
+from tilefall.formats.rows import as_grid
+from tilefall.formats.table import Table, table_in
+from tilefall.formats.text import PADDING, Line, fields, quoted
 
 MOST = 5  # lines in a title
+
+Starts = Callable[[Sequence[Line]], bool]  # whether a format starts at the first of these lines
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _RULER = re.compile(r"[=*_~]{3,}")
@@ -22,13 +31,13 @@ def is_prose(line: Line) -> bool:
     return bool(_WRITTEN.match(text)) or len(fields(text)) > 1 or len(set(text)) > 4
 
 
-def is_phrase(line: Line) -> bool:
+def _is_phrase(line: Line) -> bool:
     """Whether prose is so plainly prose that it is a title even where it would fit as a row."""
     text = line.text.strip(PADDING)
     return len(text) > 3 and bool(_WRITTEN.match(text))
 
 
-def is_title(line: Line, rows: Sequence[Line]) -> bool:
+def _is_title(line: Line, rows: Sequence[Line]) -> bool:
     """Whether `line` is prose that has little in common with the `rows` below it."""
     if not rows or not is_prose(line):
         return False
@@ -45,6 +54,62 @@ def is_title(line: Line, rows: Sequence[Line]) -> bool:
     return len(letters - set("".join(cells))) * 2 > len(letters)
 
 
-def skip(lines: Sequence[Line], source: str | None) -> None:
+def _table(lines: list[Line]) -> Table:
+    try:
+        return table_in(lines)
+    except InputError:
+        return Table(lines)
+
+
+def length(lines: list[Line], has_keys: bool, document: Document) -> int:
+    """How many of `lines` are a title above the rows."""
+    if len(lines) < 2 or not is_prose(lines[0]):
+        return 0
+    if not (whole := _table(lines)).is_grid:
+        for count in range(1, min(len(lines), MOST + 1)):
+            title, rest = lines[:count], lines[count:]
+            if all(_is_title(line, rest) for line in title) and _table(rest).is_grid:
+                return count
+    elif whole.lines == lines and _is_title(lines[0], lines[1:]):  # it would also fit as a row
+        is_header = all(map(is_odd_word, spellings(whole.rows[:1])))
+        odd_tiles = any(map(is_odd_word, spellings(whole.rows[1:])))
+        if not has_keys and not odd_tiles and (is_header or _is_phrase(lines[0])):
+            return 1
+        if not has_keys or (is_header and not odd_tiles):
+            document.tell("reading this as a row; start it with '#' if it is a title", lines[0][0])
+    return 0
+
+
+def stands_alone(lines: list[Line], below: list[Line]) -> bool:
+    """Whether `lines` are a title for the rows `below`, though something parts the two."""
+    below = below or [Line(0, "0")]
+    if not (0 < len(lines) <= MOST and all(_is_title(line, below) for line in lines)):
+        return False
+    if len(lines) > 1:
+        return not _table(lines).is_grid
+    return _is_phrase(lines[0]) or not as_grid([*lines, below[0]])
+
+
+def skip(lines: Sequence[Line], document: Document, what: str = "a title") -> None:
     for line in lines:
-        notice(f"skipping {quoted(line.text.strip(PADDING))} as a title", source, line.number)
+        document.tell(f"skipping {quoted(line.text.strip(PADDING))} as {what}", line.number)
+
+
+def start(document: Document, starts: Starts) -> int | None:
+    """How many lines of title come before the start of a format, or None if it does not start."""
+    head = list(islice(document.filled(), MAX_SIDE + MOST + 2))
+    for count, line in enumerate(head[: MOST + 1]):
+        if key_of(line)[0] not in ("", "?", "size"):
+            break
+        if starts(head[count:]):
+            return count
+        if not is_prose(line):
+            break
+    return None
+
+
+def body(document: Document, starts: Starts) -> list[Line]:
+    """The filled lines from where a format starts."""
+    lines, count = list(document.filled()), start(document, starts) or 0
+    skip(lines[:count], document)
+    return lines[count:]

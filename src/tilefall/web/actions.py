@@ -1,6 +1,5 @@
 """What the page can ask for. Each action takes a request's JSON and returns the answer's."""
 
-import logging
 import os
 import threading
 from collections import Counter
@@ -67,22 +66,8 @@ def files(data: Json) -> Json:
 
 def parse(data: Json) -> Json:
     """Pasted boards, with the notices that a command would print on stderr."""
-    notices, thread = [], threading.get_ident()
-
-    def divert(record: logging.LogRecord) -> bool:
-        if record.thread == thread:
-            notices.append(record.getMessage())
-        return record.thread != thread
-
-    log = logging.getLogger("tilefall")
-    log.addFilter(divert)
-    try:
-        boards = formats.parse_all(
-            field(data, "text", str), rules=field(data, "rules", str) or None
-        )
-    finally:
-        log.removeFilter(divert)
-    return {"boards": wire.boards_json(boards), "notices": notices}
+    reading = formats.read(field(data, "text", str), field(data, "rules", str) or None)
+    return {"boards": wire.boards_json(reading.all()), "notices": list(map(str, reading.notices))}
 
 
 def generate(data: Json, stop: threading.Event) -> Json:

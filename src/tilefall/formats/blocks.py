@@ -1,0 +1,129 @@
+"""Cutting a board file into the lines of each board."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from tilefall.errors import InputError
+from tilefall.formats import comments, lists, titles
+from tilefall.formats.document import Document
+from tilefall.formats.keys import VARIANTS, key_of, size_in
+from tilefall.formats.rows import as_grid
+from tilefall.formats.text import COMMENT, Line, quoted
+
+
+@dataclass
+class Block:
+    """The lines of one board. Its cells are in `rows` or else in `lists`."""
+
+    line: int
+    keys: dict[str, Line] = field(default_factory=dict)
+    rows: list[Line] = field(default_factory=list)
+    lists: list[Any] = field(default_factory=list)
+    comments: list[Line] = field(default_factory=list)
+    error: InputError | None = None
+    titled: bool = False
+
+    @property
+    def has_cells(self) -> bool:
+        return bool(self.rows or self.lists or self.error)
+
+    def awaits_rows(self) -> bool:
+        """Whether it has no more than keys, a size or a count, so that a blank line is no end."""
+        if len(self.rows) == 1:
+            return bool(size_in(self.rows[0].text) or re.fullmatch(r"\d", self.rows[0].text))
+        return not self.has_cells
+
+
+def _cut(document: Document) -> list[Block]:
+    """Blocks end at a blank line, and at a key or a list below rows."""
+    has_lists = any(map(lists.opens, document.lines))
+    blocks, lines = [block := Block(1)], iter(document.lines)
+    for line in lines:
+        if line.blank:
+            if not block.awaits_rows():
+                blocks.append(block := Block(line.number + 1))
+            continue
+        if COMMENT.match(line.text):
+            block.comments.append(line)
+            continue
+        key, value = key_of(line)
+        is_list = has_lists and key in ("", "?") and lists.opens(line)
+        if is_list:
+            key = ""
+        elif has_lists and not key and lists.is_code(line):
+            titles.skip([line], document, "code")
+            continue
+        if key and block.has_cells and re.fullmatch(VARIANTS, key):
+            block.keys[key] = Line(line.number, value)  # it may as well be meant for this board
+        if (key and (block.has_cells or key in block.keys)) or (is_list and block.rows):
+            blocks.append(block := Block(line.number))
+        if not (block.keys or block.has_cells):
+            block.line = line.number
+        if key == "?":
+            titles.skip([line], document)
+            block.titled = True
+        elif key:
+            block.keys[key] = Line(line.number, value)
+        elif is_list:
+            try:
+                block.lists += lists.take(line, lines)
+            except InputError as error:
+                block.error = block.error or error
+        elif block.lists:
+            cause = f"{quoted(line.text.strip())} does not belong in a list of rows"
+            block.error = block.error or InputError(cause, line=line.number)
+        else:
+            block.rows.append(comments.without_trailing(line))
+    return [block for block in blocks if block.keys or block.has_cells] or [
+        block for block in blocks if block.comments
+    ]
+
+
+def _without_titles(blocks: list[Block], document: Document) -> list[Block]:
+    kept = []
+    for block, below in zip(blocks, [*blocks[1:], None], strict=False):
+        if (
+            below
+            and not (block.keys and below.keys)
+            and titles.stands_alone(block.rows, below.rows)
+        ):
+            titles.skip(block.rows, document)
+            below.keys, below.titled = below.keys or block.keys, True
+            continue
+        count = titles.length(block.rows, bool(block.keys), document)
+        titles.skip(block.rows[:count], document)
+        block.rows, block.titled = block.rows[count:], block.titled or count > 0
+        kept.append(block)
+    return kept
+
+
+def _mention_doubtful_break(blocks: list[Block], document: Document) -> None:
+    for above, below in pairwise(blocks):
+        if below.keys or below.titled or not (above.rows and below.rows):
+            continue
+        heights = len(above.rows), len(below.rows)
+        alike = len(blocks) > 2 and heights[0] == heights[1]
+        if above.keys or 1 in heights or (not alike and as_grid([above.rows[-1], below.rows[0]])):
+            cause = "a new board starts here" + (", without the keys above" if above.keys else "")
+            document.tell(f"{cause}; delete the blank line if it is the same board", below.line)
+            return
+
+
+def blocks_in(document: Document) -> list[Block]:
+    blocks = _without_titles(_cut(document), document)
+    if len(blocks) < 2:
+        return blocks
+    if not blocks[-1].has_cells and "name" not in blocks[-1].keys and blocks[-2].has_cells:
+        cause = "no rows follow this key; put keys above the rows that they describe"
+        line = blocks.pop().line
+        blocks[-1].error = InputError(cause, line=line)
+    if all(not block.keys and not block.error and len(block.rows) == 1 for block in blocks):
+        rows = [block.rows[0] for block in blocks]
+        if len(rows) > 1 and as_grid(rows):
+            document.tell(f"reading these {len(rows)} rows as one double-spaced board")
+            between = [comment for block in blocks for comment in block.comments]
+            return [Block(rows[0].number, rows=rows, comments=between)]
+    _mention_doubtful_break(blocks, document)
+    return blocks

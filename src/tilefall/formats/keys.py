@@ -1,0 +1,112 @@
+"""The `key: value` lines of a board file."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from tilefall.errors import InputError
+from tilefall.formats.grid import Size, check_size
+from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_PUZZLE_MOVES
+from tilefall.formats.text import PADDING, Line, quoted
+from tilefall.rulesets import rule_set
+
+KEYS = ("name", "rules", "moves", "exact", "size", "names")
+# Keys by which other games change the rules. Skipping one would solve another puzzle.
+VARIANTS = r"match|fixed|gravity|smallest|closes|wrap|(wall|block|obstacle|bomb|diagonal)s?"
+_AS_USUAL = {("match", "3"), ("gravity", "down")}
+
+_KEY = re.compile(r"""[ \t,;]*+("?)([^\W\d][\w -]{0,40})([:=])(.*)""")
+_ROW_LABEL = r"[a-z]|(row|r|y) ?\d+|unnamed"
+_YES_NO = {"yes": True, "true": True, "no": False, "false": False}
+
+
+class Settings(NamedTuple):
+    rules: str = "samegame"
+    moves: int | None = None
+    exact: bool = False
+    size: Size | None = None
+    names: dict[str, str] | None = None
+
+
+def tidy_name(name: str) -> str:
+    """`name` as a `name:` line would give it back."""
+    return " ".join(name.split()).strip(" ,;")
+
+
+def size_in(text: str) -> Size | None:
+    match = re.fullmatch(r"(\d{1,9}) *[xX\xd7] *(\d{1,9})", text.strip(PADDING))
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def key_of(line: Line) -> tuple[str, str]:
+    """The key and the value of `line`. The key is "?" if it means nothing, and "" if it is none."""
+    if not (":" in line.text or "=" in line.text) or not (match := _KEY.match(line.text)):
+        return "", ""
+    quote, key, sign, value = match.groups()
+    key, value = key.strip().lower(), value.strip(" \t,;" + quote)
+    if key not in ("name", "names"):
+        value = re.split(r"\s#", value, maxsplit=1)[0].strip(PADDING)
+    if (key == "size" and not size_in(value)) or (key, value.lower()) in _AS_USUAL:
+        return "?", value
+    if sign == "=":  # code has such lines too
+        is_ours = key in KEYS or re.fullmatch(VARIANTS, key)
+        return (key, value) if is_ours and not re.match(r"[\w.]*\(?[\[{]|\(\(", value) else ("", "")
+    if key in KEYS or re.fullmatch(VARIANTS, key):
+        return key, value
+    if re.fullmatch(_ROW_LABEL, key):
+        return "", ""
+    import difflib  # rarely needed, and slow to import
+
+    return key if difflib.get_close_matches(key, KEYS[:4], cutoff=0.75) else "?", value
+
+
+def _rules(text: str) -> str:
+    name, parenthesis, changes = text.partition("(")
+    rules = (re.sub("[ _]", "-", tidy_name(name[:40]).lower()) or "?") + parenthesis + changes
+    rule_set(rules)
+    return rules
+
+
+def _names(text: str) -> dict[str, str]:
+    try:
+        names = json.loads(text)
+        if all(isinstance(n, str) and 0 < len(n) <= MAX_COLOR_LENGTH for n in names.values()):
+            return names
+    except (ValueError, AttributeError, RecursionError):
+        pass
+    limit = f"each within the limit of {MAX_COLOR_LENGTH} characters"
+    raise InputError(f'names gives cells their colors, as in {{"1": "light blue"}}, {limit}')
+
+
+def _value(key: str, text: str) -> Any:
+    if key == "rules":
+        return _rules(text)
+    if key == "names":
+        return _names(text)
+    if key == "size" and (size := size_in(text)):
+        check_size(*size, None)
+        return size
+    if key == "moves":
+        if not text.isdecimal() or len(text) > 9 or int(text) > MAX_PUZZLE_MOVES:
+            raise InputError(f"moves is from 0 to {MAX_PUZZLE_MOVES}, not {quoted(text)}")
+        return int(text)
+    if key == "exact":
+        if text.lower() not in _YES_NO:
+            raise InputError(f"exact is yes or no, not {quoted(text)}")
+        return _YES_NO[text.lower()]
+    if re.fullmatch(VARIANTS, key):
+        cure = "delete it to play by the usual rules"
+        raise InputError(f"the key {key!r} asks for a variant that is not supported; {cure}")
+    raise InputError(f"unknown key {key!r}; choose from {', '.join(KEYS)}")
+
+
+def settings(keys: dict[str, Line], rules: str | None) -> Settings:
+    """What `keys` say, but for the name. `rules` overrides theirs."""
+    values: dict[str, Any] = {"rules": rules} if rules else {}
+    for key, (line, text) in keys.items():
+        try:
+            if key != "name" and key not in values:
+                values[key] = _value(key, text)
+        except InputError as error:
+            raise InputError(error.cause, line=line) from None
+    return Settings(**values)
