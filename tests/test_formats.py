@@ -355,6 +355,8 @@ PIECES = [
     *"ab01.-,; \t\n\n[]()'\"#:{}\\\r\u200d\u0301\ufe0f\U0001f1eb\U0001f3fd\U0001f7e5\xb2\xdf",
     *("name: ", "rules: mayan\n", "moves: ", "exact: ", "2x1:", "1 2 3\n", "0\n", "1 0\n", "-1"),
     *("red", "Title ", "None", "1.0", '{"moves": ', '"score":', "null", "[[", "]]", "9" * 5000),
+    *("|", "+---", "0 | a", "size: 2x2\n", "2x2\n", "names: ", "[1,] ", " = ", "mayan, 1x1\n"),
+    *("1. (0, 0)", "SAVEFILE:", '{"testIn": "', "1 ", "2 ", "A B C\n"),
 ]
 ARBITRARY = st.text() | st.binary() | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -26,6 +27,14 @@ def verify(cli, tmp_path):
         (BOARD, "0 0\n", [], 0, "3 tiles left, the game is not over"),
         (BOARD, "0 0\n\n2 1\n", [], 1, "illegal move 2: (2, 1) is empty (stdin, line 3)"),
         (BOARD, "0 0\n0 zero\n", [], 2, "stdin, line 2: a move is"),
+        (BOARD, "1. (0, 0)\n2. (0, 0)\n", [], 0, "ok, score 1002"),
+        (BOARD, "Move 1: 0 0  # the a's\n2) 0,0\n", [], 0, "ok, score 1002"),
+        (BOARD, "  1. (0, 0)      3 of color a      +1  = 1\n", [], 0, "ok, score 1, 1 move"),
+        (BOARD, "row,col\n0,0\n", [], 2, "line 1: this header puts the row first"),
+        (BOARD, "# y x\n0 0\n", [], 2, "line 1: this header puts the row first"),
+        (BOARD, "col,row\n2,0\n", [], 0, "ok, score 1,"),
+        (MAYAN, "(3, 0) left\n", [], 0, "ok, 1 move, cleared"),
+        (MAYAN, "1. (0, 0) right, 2. (3, 0) -1\n", [], 0, "ok, 2 moves, cleared"),
         (BOARD, "", [], 2, "no solution in it"),
         (BOARD, "0 0 1\n", [], 2, "stdin, line 1: move 1"),
         (BOARD, "0 0\n" * 10_001, [], 2, "limit"),
@@ -59,6 +68,22 @@ def test_a_batch_goes_on_past_a_bad_board(verify):
     assert code == 2
     assert "good: ok, score 1002" in output
     assert "b.txt, line 1" in output
+
+
+@pytest.mark.parametrize("colors", [{"NO_COLOR": "1"}, {"FORCE_COLOR": "1", "TERM": "xterm"}])
+def test_all_that_solve_prints_is_a_solution(cli, verify, colors):
+    boards = f"name: s\n{BOARD}name: m\n{MAYAN}name: stuck\nrules: mayan\nab\nname: over\nab\n"
+    told = cli("solve", "-", stdin=boards, env=os.environ | colors).stdout
+    assert verify(boards, told) == (
+        0,
+        "s: ok, score 1002, 2 moves, cleared\n"
+        "m: ok, 1 move, cleared\n"
+        "stuck: nothing to replay: no solution is given\n"
+        "over: ok, score 0, 0 moves, 2 tiles left\n",
+    )
+    code, output = verify(boards, told.replace("Score 1002", "Score 1003"))
+    assert code == 1
+    assert "the claimed score 1003 is wrong" in output
 
 
 def test_a_published_solution(cli, data):

@@ -10,7 +10,7 @@ from tilefall.formats import comments, lists, titles
 from tilefall.formats.document import Document
 from tilefall.formats.keys import VARIANTS, key_of, size_in
 from tilefall.formats.rows import as_grid
-from tilefall.formats.text import COMMENT, Line, quoted
+from tilefall.formats.text import COMMENT, PADDING, Line, quoted
 
 
 @dataclass
@@ -29,12 +29,6 @@ class Block:
     def has_cells(self) -> bool:
         return bool(self.rows or self.lists or self.error)
 
-    def awaits_rows(self) -> bool:
-        """Whether it has no more than keys, a size or a count, so that a blank line is no end."""
-        if len(self.rows) == 1:
-            return bool(size_in(self.rows[0].text) or re.fullmatch(r"\d", self.rows[0].text))
-        return not self.has_cells
-
 
 def _cut(document: Document) -> list[Block]:
     """Blocks end at a blank line, and at a key or a list below rows."""
@@ -42,7 +36,7 @@ def _cut(document: Document) -> list[Block]:
     blocks, lines = [block := Block(1)], iter(document.lines)
     for line in lines:
         if line.blank:
-            if not block.awaits_rows():
+            if block.has_cells:
                 blocks.append(block := Block(line.number + 1))
             continue
         if COMMENT.match(line.text):
@@ -65,7 +59,7 @@ def _cut(document: Document) -> list[Block]:
             titles.skip([line], document)
             block.titled = True
         elif key:
-            block.keys[key] = Line(line.number, value)
+            block.keys[key], block.comments = Line(line.number, value), []
         elif is_list:
             try:
                 block.lists += lists.take(line, lines)
@@ -99,6 +93,28 @@ def _without_titles(blocks: list[Block], document: Document) -> list[Block]:
     return kept
 
 
+def _is_caption(block: Block) -> bool:
+    """Whether `block` is only a size or a number of moves, and so belongs to a neighbor."""
+    text = block.rows[0].text.strip(PADDING) if len(block.rows) == 1 else ""
+    return bool(size_in(text) or (len(text) == 1 and text.isdecimal()))
+
+
+def _with_captions(blocks: list[Block]) -> list[Block]:
+    joined = blocks[:1]
+    for block in blocks[1:]:
+        above = joined[-1]
+        leads = _is_caption(above) and not (above.keys and block.keys)
+        trails = block is blocks[-1] and _is_caption(block) and not block.keys
+        both = (leads or trails) and above.rows and block.rows and not block.error
+        is_column = both and all(len(row.text.strip()) == 1 for row in above.rows + block.rows)
+        if both and not is_column:
+            above.keys |= block.keys
+            above.rows, above.comments = above.rows + block.rows, above.comments + block.comments
+        else:
+            joined.append(block)
+    return joined
+
+
 def _mention_doubtful_break(blocks: list[Block], document: Document) -> None:
     for above, below in pairwise(blocks):
         if below.keys or below.titled or not (above.rows and below.rows):
@@ -125,5 +141,6 @@ def blocks_in(document: Document) -> list[Block]:
             document.tell(f"reading these {len(rows)} rows as one double-spaced board")
             between = [comment for block in blocks for comment in block.comments]
             return [Block(rows[0].number, rows=rows, comments=between)]
+    blocks = _with_captions(blocks)
     _mention_doubtful_break(blocks, document)
     return blocks

@@ -61,15 +61,16 @@ def read(content: Any, rules: str | None = None, format: str | None = None) -> R
     if format is not None:
         _check_format(format, READERS)
     format, source = format or _recognized(document), document.source
-    document.check_length(FORMATS[format].max_bytes)
-    boards = list(READERS[format](document, rules))
+    chosen = FORMATS[format]
+    document.check_length(chosen.max_bytes)
+    boards = list(chosen.read(document, rules)) if chosen.read else []
     if not boards:
         raise InputError("there is no board in it" if source else "there is no board", source)
     stem = keys.tidy_name(clean(Path(source or "").stem))
     for at, board in enumerate(boards):
         name = board.name or (f"{stem}#{at + 1}" if stem and len(boards) > 1 else stem)
         if isinstance(board, BadBoard):
-            cause = f"{board.error.cause} (read as {FORMATS[format].title})"
+            cause = f"{board.error.cause} (read as {chosen.title})"
             boards[at] = BadBoard(name, InputError(cause, source, board.error.line))
         elif name != board.name:
             boards[at] = replace(board, name=name)

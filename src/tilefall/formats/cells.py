@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from tilefall.errors import InputError
@@ -31,6 +32,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+@lru_cache(maxsize=4096)
 def plain(cell: str) -> str:
     """The "1" for a "01" or a "1.0", and "" for an empty cell. Any other stays as it is."""
     if _NUMBER.fullmatch(cell) and float(cell).is_integer():
@@ -38,6 +40,7 @@ def plain(cell: str) -> str:
     return "" if cell in _MISSING or cell.casefold() in EMPTY else cell
 
 
+@lru_cache(maxsize=4096)
 def is_cell(cell: str) -> bool:
     """Whether `cell` is empty, a word, a shade like "light blue", a whole number or one symbol."""
     if not (cell := plain(cell)) or _is_color_word(cell):

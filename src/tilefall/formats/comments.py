@@ -36,7 +36,7 @@ def check_whole(
             continue
         is_heading = comment.number < rows[0].line and re.fullmatch(r"# *\d+", comment.text)
         known = others & (tiles | {"."}) and set(map(plain, others)) <= tiles | {""}
-        if known and re.fullmatch(_CELL, own[0]) and not is_heading:
+        if known and re.fullmatch(_CELL, own[0]) and usual[0] and not is_heading:
             raise not_a_color(own[0], comment.number)
         cause = (
             f"skipping {quoted(comment.text.strip())} as a comment, though it would fit as a row"

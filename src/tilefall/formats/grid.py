@@ -1,7 +1,8 @@
 """What all board formats share: rows of cells become a Board, and back."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 from tilefall.board import Board
@@ -49,13 +50,15 @@ def check_size(width: int, height: int, line: int | None) -> None:
         raise InputError(f"the board has more than the limit of {MAX_SIDE} {side}", line=line)
 
 
-def _start(cells: list[str]) -> int:
-    return next((x for x, cell in enumerate(cells) if cell), len(cells))
+def _blanks(cells: Iterable[str]) -> int:
+    return len(list(takewhile(operator.not_, cells)))
 
 
 def span(rows: Sequence[Row]) -> range:
     """The columns of `rows` less blank fields at both ends, by which alone rows may differ."""
-    ends = [len(row.cells) - _start(row.cells[::-1]) for row in rows]
+    if len({len(row.cells) for row in rows}) == 1 and rows[-1].cells and all(rows[-1].cells):
+        return range(len(rows[-1].cells))
+    ends = [len(row.cells) - _blanks(reversed(row.cells)) for row in rows]
     right = max(ends)
     widest, filled = rows[ends.index(right)], [row for row in rows if any(row.cells)]
     if short := [row for row in filled if len(row.cells) < right]:
@@ -65,7 +68,7 @@ def span(rows: Sequence[Row]) -> range:
             f"{len(usual.cells)}; write '.' for an empty cell, and start a title with '#'",
             line=odd.line,
         )
-    return range(min((_start(row.cells) for row in filled), default=0), right)
+    return range(min((_blanks(row.cells) for row in filled), default=0), right)
 
 
 def build(

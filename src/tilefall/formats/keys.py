@@ -8,7 +8,7 @@ from tilefall.errors import InputError
 from tilefall.formats.grid import Size, check_size
 from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_PUZZLE_MOVES
 from tilefall.formats.text import PADDING, Line, quoted
-from tilefall.rulesets import rule_set
+from tilefall.rulesets import RULE_SETS, rule_set
 
 KEYS = ("name", "rules", "moves", "exact", "size", "names")
 # Keys by which other games change the rules. Skipping one would solve another puzzle.
@@ -16,6 +16,7 @@ VARIANTS = r"match|fixed|gravity|smallest|closes|wrap|(wall|block|obstacle|bomb|
 _AS_USUAL = {("match", "3"), ("gravity", "down")}
 
 _KEY = re.compile(r"""[ \t,;]*+("?)([^\W\d][\w -]{0,40})([:=])(.*)""")
+_SPACED = re.compile(r"""(?i)"?(rules|moves)[ \t,;"]+([\w-]+)[ \t,;"]*$""")  # without a colon
 _ROW_LABEL = r"[a-z]|(row|r|y) ?\d+|unnamed"
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -40,6 +41,8 @@ def size_in(text: str) -> Size | None:
 
 def key_of(line: Line) -> tuple[str, str]:
     """The key and the value of `line`. The key is "?" if it means nothing, and "" if it is none."""
+    if (spaced := _SPACED.match(line.text)) and (spaced[2].isdecimal() or spaced[2] in RULE_SETS):
+        return spaced[1].lower(), spaced[2]
     if not (":" in line.text or "=" in line.text) or not (match := _KEY.match(line.text)):
         return "", ""
     quote, key, sign, value = match.groups()

@@ -5,19 +5,21 @@ They are dropped only where they could not as well be tiles.
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from tilefall.formats.cells import Row, plain, spellings
 from tilefall.formats.grid import span
+from tilefall.formats.limits import MAX_COLORS
 from tilefall.formats.rows import as_grid, by_position
-from tilefall.formats.text import Line, fields
+from tilefall.formats.text import PADDING, Line, fields
 
-# As R prints a matrix, and "Row 1": both become one word.
-_TWO_PART = r"(?i)\[,(\d+)\]|\[(\d+),\]|\b(row|col|column|unnamed:) (?=\d)"
 _LABEL = r"[A-Za-z_]{0,8}\d{1,4}|[A-Za-z]"
-_LEFT = rf""" *["']?(?P<label>{_LABEL})["']?(?P<mark> *[:|]|[.)] | *[,;\t]| |(?<=\d)(?=\w)|$)"""
-_RIGHT = r"(?P<mark>[ ,;\t|]) *(?P<label>\d{1,4}) *$"
+_MARK = r" *[:|]|[.)] | *[,;\t]| |$|(?<=\d)(?=[A-Za-z]|[^ -~])"  # the last is for "1rgg"
+_LEFT = re.compile(rf"""\A *["']?(?P<label>{_LABEL})["']?(?P<mark>{_MARK})""")
+_TWO_WORDS = re.compile(r"[\[:]|[wlnWLN] \d")
+_RIGHT = re.compile(r"(?P<mark>[ ,;\t|]) *(?P<label>\d{1,4}) *$")
 
 
 class _Edge(NamedTuple):
@@ -27,6 +29,15 @@ class _Edge(NamedTuple):
     corner: str = ""
 
 
+def _with_simple_labels(line: Line) -> Line:
+    """`line` with one word for each label: R prints "[,1]" and "[1,]", and people write "Row 1"."""
+    if len(line.text) > 20_000 or not _TWO_WORDS.search(line.text):
+        return line
+    text = re.sub(r"\[(\d+),\]", r"\1:", re.sub(r"\[,(\d+)\]", r"V\1", line.text))
+    return Line(line.number, re.sub(r"(?i)\b(row|col|column|unnamed):? (?=\d)", r"\1", text))
+
+
+@lru_cache(maxsize=4096)
 def _rank(label: str) -> tuple[str, int]:
     """The kind of a label and its place in the count: ("V", 3) for "V3", ("A", 2) for "B"."""
     if match := re.fullmatch(r"(\D{0,8})(\d{1,4})", label):
@@ -50,28 +61,26 @@ def _counts(labels: list[str]) -> bool:
 def _axes(line: Line) -> list[_Edge]:
     """The ways to read `line` as the labels of columns: without a corner, and with one."""
     words = fields(line.text[:20_000].replace("|", " "))
-    apart = len(words) > 1 or not (line.text.isascii() and line.text.strip().isalnum())
-    if len(words) == 1 and not _rank(words[0])[0].strip("#A"):
-        words, apart = list(words[0]), False
+    apart = len(words) > 1
+    if len(words) == 1 and (words[0].isdecimal() or words[0].isalpha()):
+        words = list(words[0])
     ways = [_Edge(words, apart), _Edge(words[1:], apart, corner="".join(words[:1]))]
     return [way for way in ways if _counts(way.labels)]
 
 
-def _side(pattern: str, lines: list[Line]) -> tuple[_Edge, list[Line]] | None:
+def _side(pattern: re.Pattern[str], lines: list[Line]) -> tuple[_Edge, list[Line]] | None:
     """The labels of rows at one side, and the rows without them."""
-    find = re.compile(pattern).match if pattern is _LEFT else re.compile(pattern).search
-    matches = []
-    for line in lines:
-        if len(line.text) > 50_000 or not (match := find(line.text)):
+    labels, marks, rest = [], set(), []
+    for number, text in lines:
+        if not (match := pattern.search(text, 0 if pattern is _LEFT else len(text) - 20)):
             return None
-        matches.append(match)
-        if len(matches) == 3 and not _counts([each["label"] for each in matches]):
+        labels.append(match["label"])
+        if len(labels) in (3, len(lines)) and not _counts(labels):
             return None
-    labels, marks = [m["label"] for m in matches], {m["mark"].strip(" ") for m in matches}
-    rest = [m.string[: m.start()] + m.string[m.end() :] for m in matches]
-    edge = _Edge(labels, any(m["mark"] for m in matches), marks <= set(":|.)"))
-    cut = [Line(line.number, text) for line, text in zip(lines, rest, strict=True)]
-    return (edge, cut) if _counts(labels) else None
+        marks.add(match["mark"])
+        rest.append(Line(number, text[: match.start()] + text[match.end() :]))
+    marked = {mark.strip(" ") for mark in marks} <= set(":|.)")
+    return (_Edge(labels, any(marks), marked), rest) if rest else None
 
 
 def _readings(lines: list[Line]) -> Iterator[tuple[list[_Edge], list[_Edge], list[Line]]]:
@@ -79,13 +88,11 @@ def _readings(lines: list[Line]) -> Iterator[tuple[list[_Edge], list[_Edge], lis
     for top, bottom in product([*_axes(lines[0]), None], [*_axes(lines[-1]), None]):
         axes = [axis for axis in (top, bottom) if axis]
         body = lines[bool(top) : len(lines) - bool(bottom)]
-        for patterns in (_LEFT, _RIGHT), (_LEFT,), (_RIGHT,), ():
-            sides: list[_Edge] = []
-            rest = body
-            for pattern in patterns:
-                if found := _side(pattern, rest):
-                    sides, rest = [*sides, found[0]], found[1]
-            if len(sides) == len(patterns) and rest and (axes or sides):
+        left = _side(_LEFT, body)
+        for sides, rest in [([left[0]], left[1]), ([], body)] if left else [([], body)]:
+            if right := _side(_RIGHT, rest):
+                yield axes, [*sides, right[0]], right[1]
+            if rest and (axes or sides):
                 yield axes, sides, rest
 
 
@@ -94,51 +101,65 @@ def _unseen(edge: _Edge, tiles: set[str]) -> int:
     return sum(plain(label).lower() not in seen for label in edge.labels)
 
 
-def _stands_out(edge: _Edge, rows: list[Row]) -> bool:
-    """Whether `edge` is too unlike the tiles in `rows` to be more of them."""
-    tiles, count = spellings(rows), len(edge.labels)
-    unseen = _unseen(edge, tiles)
+def _stands_out(edge: _Edge, tiles: set[str], area: int) -> bool:
+    """Whether `edge` is too unlike the `tiles`, which fill `area` cells, to be more of them."""
+    kind, unseen = _rank(edge.labels[0])[0], _unseen(edge, tiles)
     if edge.marked or not tiles:
         return edge.marked
-    if _rank(edge.labels[0])[0] not in {_rank(tile)[0] for tile in tiles}:
-        return unseen > 0 if count > 2 else edge.apart and unseen == 2
-    return unseen >= 5 and 3 * len(tiles) <= len(rows) * len(span(rows))
+    if kind in {_rank(tile)[0] for tile in tiles}:
+        return unseen >= 5 and 3 * len(tiles) <= area  # five colors of one tile each, in order
+    return unseen > 0 if len(edge.labels) > 2 else edge.apart and unseen == 2 and kind != "a"
 
 
-def _are_labels(axes: list[_Edge], sides: list[_Edge], rows: list[Row]) -> bool:
-    edges, tiles = axes + sides, spellings(rows)
-    clear = [_stands_out(edge, rows) for edge in edges]
-    if all(clear) or len(edges) == 1:
+def _are_labels(axes: list[_Edge], sides: list[_Edge], tiles: set[str], area: int) -> bool:
+    clear = [_stands_out(edge, tiles, area) for edge in axes + sides]
+    if all(clear) or len(clear) == 1:
         return all(clear)
-    # An axis and a side bear each other out if they leave their corner free, as no board would.
+    # Edges bear each other out if opposite ones agree and no tile is where they meet.
     kinds = {_rank(word)[0] for word in [*tiles, *(side.labels[0] for side in sides)]} - {""}
     free = not any(a.corner and (not plain(a.corner) or _rank(a.corner)[0] in kinds) for a in axes)
+    agree = all(pair[0].labels == pair[-1].labels for pair in (axes, sides) if pair)
     weights = [len(e.labels) + _unseen(e, tiles) for e in axes[:1] + sides[:1] if e.labels[1:]]
-    repeated = all(pair[0].labels == pair[-1].labels for pair in (axes, sides) if pair)
-    return free and repeated and (any(clear) or (len(weights) == 2 and sum(weights) >= 6))
+    return free and agree and (any(clear) or (len(weights) == 2 and sum(weights) >= 6))
+
+
+def _cannot_be_tiles(edges: list[_Edge], rest: list[Line], rows: list[Row], on_top: bool) -> bool:
+    """Whether `edges` are spaced out beside rows that are not, or would float above a gap."""
+    used = span(rows)
+    if len(used) > 2 and all(len(fields(line.text)) < 2 for line in rest):
+        return all(edge.apart and edge.labels[1:] for edge in edges)
+    has_gap = not all(map(plain, rows[0].cells[used.start : used.stop]))
+    return on_top and has_gap and len(edges) == 1 and len(edges[0].labels) > 2
 
 
 def unlabeled(lines: list[Line], tell: Callable[[str, int], None]) -> list[Line]:
     """`lines` without their labels, if they have any."""
-    joined = [Line(n, re.sub(_TWO_PART, _one_word, t) if len(t) < 20_000 else t) for n, t in lines]
+    if len(set(fields(lines[len(lines) // 2].text[:9999]))) > 2 * MAX_COLORS:
+        return lines  # no reading of them would be within the limit, and each takes long
     doubt = None
-    for axes, sides, rest in _readings(joined):
+    for axes, sides, rest in _readings(list(map(_with_simple_labels, lines))):
         rows = as_grid(rest) or as_grid(by_position(rest))
         widths = range(len(span(rows)), max(len(row.cells) for row in rows) + 1) if rows else ()
         if not rows or any(len(a.labels) not in widths or (a.corner and not sides) for a in axes):
             continue
-        edges = axes + sides
+        edges, tiles = axes + sides, spellings(rows)
+        kind = _rank(edges[-1].labels[0])[0]
+        is_narrow = len(span(rows)) == 2 or len(kind) > 1
+        if is_narrow and any(_rank(line.text.strip(PADDING))[0] == kind for line in rest):
+            continue  # "1 10" above "2 11" is two columns of numbers, not two labeled rows
+        on_top = rest[0].number > lines[0].number
+        if on_top and sides and not axes[0].corner and any(r.cells[0] for r in as_grid(lines)[:1]):
+            continue  # in "1,2," above "1,a,b", the labels would be above the wrong columns
+        from_start = all(min(_rank(label)[1] for label in edge.labels) <= 1 for edge in edges)
         what = " and ".join(dict.fromkeys(f"{e.labels[0]} to {e.labels[-1]}" for e in edges))
-        if _are_labels(axes, sides, rows):
+        if _are_labels(axes, sides, tiles, len(rows) * len(span(rows))) or (
+            from_start and _cannot_be_tiles(edges, rest, rows, on_top)
+        ):
             tell(f"skipping {what} as labels, not tiles; the first row is the top", lines[0].number)
             return rest
-        likely = all(e.apart or _unseen(e, spellings(rows)) for e in edges)
-        if likely and sum(len(edge.labels) for edge in edges) > 2:
+        likely = all(e.labels[1:] and (e.apart or _unseen(e, tiles) > 1) for e in edges)
+        if likely and from_start and sum(len(edge.labels) for edge in edges) > 2:
             doubt = doubt or what
     if doubt:
         tell(f"reading {doubt} as tiles; delete them if they are labels", lines[0].number)
     return lines
-
-
-def _one_word(match: re.Match[str]) -> str:
-    return f"V{match[1]}" if match[1] else f"{match[2]}:" if match[2] else match[3].strip(":")

@@ -18,7 +18,7 @@ CONTEST_COLORS = tuple(str(color) for color in range(1, 11))
 def _as_rows(lines: Sequence[Line]) -> list[str]:
     """The numbers below n, if they look like rows with 0 for empty rather than like columns."""
     head = (fields(line.text[:200]) for line in lines[1 : 2 * WIDTH * HEIGHT])
-    rows = list(takewhile(lambda words: len(words) > 1, head))
+    rows = list(takewhile(lambda words: len(words) > 1 or words == ["0"], head))
     is_grid = len(set(map(len, rows))) == 1 and any("0" in row[:-1] for row in rows)
     return [word for row in rows for word in row] if is_grid else []
 

@@ -73,12 +73,14 @@ def _is_border(text: str) -> bool:
 def _unruled(lines: list[Line], tell: Callable[[str, int], None]) -> list[Line]:
     """`lines` without ruled lines at either end or next to it. "---" may be empty cells."""
     texts = [line.text.strip() for line in lines]
+    if all(text.strip(_STROKES) for text in texts[:3] + texts[-2:]):
+        return lines
     filled = [text for text in texts if text.strip(_STROKES)]
-    kept = []
+    kept, last = [], len(lines) - 1
     for at, (line, text) in enumerate(zip(lines, texts, strict=True)):
-        is_rule = filled and text and not text.strip(_STROKES) and not 2 < at < len(lines) - 2
+        is_rule = len(filled) > 1 and text and not text.strip(_STROKES) and not 2 < at < last - 1
         if is_rule and not text.strip("- \t"):
-            ends_both = text == texts[0] == texts[-1] and at in (0, len(lines) - 1)
+            ends_both = text == texts[0] == texts[-1] and at in (0, last)
             is_rule = ends_both or ("--" in text and " " in filled[-1])
         if is_rule:
             tell("skipping this as a border", line.number)
@@ -92,7 +94,8 @@ def unframed(lines: list[Line], tell: Callable[[str, int], None]) -> list[Line]:
 
     A lone bar before a whole row, as in "2 | r g g", stays: it shows that the 2 is a label.
     """
-    if not any(bar in line.text for line in lines for bar in _BARS):
+    whole = "".join(line.text for line in lines)
+    if not any(bar in whole for bar in _BARS):
         return _unruled(lines, tell)
     barred = [Line(number, re.sub(f"[{_BARS}]", "|", text).rstrip()) for number, text in lines]
     if len(barred) > 2 and "-" in barred[1].text and not barred[1].text.strip("|:- "):

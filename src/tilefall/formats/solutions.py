@@ -19,7 +19,8 @@ from tilefall.samegame.scoring import check_penalty
 _WAYS = {"1": "right", "+1": "right", "-1": "left"} | {word: word for word in DIRECTIONS}
 _KINDS = {"score": int, "cleared": bool, "tiles_left": int, "rules": str, "penalty": str}
 _NUMBERING = r"(?i)(?:move )?\d{1,5}(?:\. +|: *)(?=[(\[\d])|^ *\d{1,5}\) *(?=[(\[\d])"
-_MOVE_END = r"(?i)[])](?![ ,]*(?:right|left|up|down|[+-]?1\s*$))"
+# A move ends at a closing bracket, or at the direction after it: "(3, 0) left".
+_MOVE_END = r"(?i)[])](?![ ,]*(?:right|left|up|down|[+-]?1[\s,]*(?:$|[()])))|(?<=[a-z1])[ ,]*\("
 _ROW_FIRST = r"(?i)\W*(?:(?:move|step)\W+)?(?:row|r|y|i)\W+(?:col|column|c|x|j)(?:\W+\w+)?\W*"
 _TOLD = r"1\. \(\d+, \d+\)( \w+)?  +(\d+ of |.+ (swaps with|moves to) )"
 _BETWEEN_OBJECTS = re.compile(r"[][,\s]*")
@@ -76,7 +77,7 @@ def _plain(lines: list[Line], document: Document) -> Claim:
     for number, text in lines:
         try:
             _check_length(text.count("]") + text.count(")") - 1)
-            text = re.sub(_NUMBERING, "", text[: 1 << 20].partition("#")[0])
+            text = re.sub(_NUMBERING, ")", text[: 1 << 20].partition("#")[0])
             for words in filter(None, map(fields, re.split(_MOVE_END, text))):
                 moves.append(_move(words))
                 numbers.append(number)

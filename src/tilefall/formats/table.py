@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
 from tilefall.errors import InputError
 from tilefall.formats.cells import Row, is_odd_word, plain, spellings
@@ -58,7 +59,7 @@ def _check_header(first: Line, whole: Table, rest: Table, fits: bool) -> None:
         return
     if not (fits and any(map(str.isdecimal, spellings(rest.rows)))):
         raise InputError(f"this seems to be a '{what}' header; {cure}", line=first.number)
-    if not whole.notices:
+    if not whole.notices and len(rest.rows) > 1:
         whole.tell(f"reading this as tiles; if it is a '{what}' header, {cure}", first.number)
 
 
@@ -66,9 +67,9 @@ def table_in(lines: list[Line]) -> Table:
     check_size(0, len(lines) - 4, lines[0].number)  # the rest may be labels and borders
     whole, first = _inside(lines), lines[0]
     if (size := size_in(first.text)) and (rest := _inside(lines[1:])).is_grid:
-        shape = len(span(rest.rows)), len(rest.rows)
-        no_tiles = size[0] == shape[0] and "x" not in map(str.lower, spellings(rest.rows))
-        if not whole.is_grid or whole.notices or no_tiles or shape in (size, size[::-1]):
+        shape, tiles = (len(span(rest.rows)), len(rest.rows)), spellings(rest.rows)
+        describes = shape in (size, size[::-1]) or not any(map(str.isdecimal, tiles))
+        if not as_grid(lines) or (describes and not tiles & {"x", "X"}):
             rest.size = size
             rest.tell(f"reading {quoted(first.text.strip(PADDING))} as the size", first.number)
             return rest
@@ -87,24 +88,25 @@ def table_in(lines: list[Line]) -> Table:
 
 def spaces_may_be_cells(table: Table, margin_matters: bool) -> bool:
     """Whether spaces that were taken for indentation or separators may mean empty cells."""
-    texts = [line.text.rstrip() for line in table.lines if not line.blank]
-    if not texts or any(mark in text.strip(PADDING) for text in texts for mark in ",;\t"):
+    texts = [text for _, line in table.lines if (text := line.rstrip())]
+    inside = "\n".join(text.strip(PADDING) for text in texts)
+    if " " not in "".join(texts) or any(mark in inside for mark in ",;\t"):
         return False
     tiles = spellings(table.rows)
     if any(len(set(t)) == 1 or set(t) <= tiles for t in tiles if is_odd_word(t)):  # as in "aa a"
         return True
     indents = {len(text) - len(text.lstrip(" ")) for text in texts}
-    gaps = {len(gap) for text in texts for gap in re.findall(" +", text.strip())}
-    narrow = all(len(cell) == 1 for row in table.rows for cell in row.cells)
-    if narrow and (len(indents) > 1 or (margin_matters and len(gaps) > 1)):
-        return True
+    gaps = set(map(len, re.findall(" +", inside))) if margin_matters else set()
+    if len(indents) > 1 or len(gaps) > 1:  # which wider cells would explain
+        return all(len(cell) == 1 for row in table.rows for cell in row.cells)
     return margin_matters and min(indents) > min(gaps, default=0)
 
 
 def check_sense(table: Table, tell: Callable[[str, int], None]) -> None:
     """Speak up where rows without keys may be no board at all, or not this one."""
     first, tiles = table.rows[0], spellings(table.rows)
-    count = sum(bool(plain(cell)) for row in table.rows for cell in row.cells) if tiles else 0
+    filled = filter(plain, chain.from_iterable(row.cells for row in table.rows))
+    count = len(list(islice(filled, len(tiles) + 1)))
     if count == len(tiles) > 1 and len(table.rows) == 1 and any(map(is_odd_word, tiles)):
         cause = "this seems to be words, as no two cells are alike; if it is a board, put a"
         raise InputError(f"{cause} 'rules:' line above it", line=first.line)

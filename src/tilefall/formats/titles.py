@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from tilefall.errors import InputError
-from tilefall.formats.cells import COLOR_WORDS, EMPTY, is_odd_word, spellings
+from tilefall.formats.cells import COLOR_WORDS, EMPTY, is_odd_word, plain, spellings
 from tilefall.formats.document import Document
 from tilefall.formats.keys import key_of
 from tilefall.formats.limits import MAX_SIDE
@@ -25,7 +25,7 @@ _WRITTEN = re.compile(r"[A-Z][a-z]{2,}\d*$|.*[ =:!?/_(\u4e00-\u9fff]")
 def is_prose(line: Line) -> bool:
     """Whether `line` reads like words. A row of letters can too, so this alone proves nothing."""
     text = line.text.strip(PADDING)[:200]
-    words = {word.lower() for word in _WORD.findall(text)}
+    words = {word.lower() for word in _WORD.findall(text) if plain(word)}
     if words <= COLOR_WORDS | EMPTY:
         return bool(_RULER.fullmatch(text))
     return bool(_WRITTEN.match(text)) or len(fields(text)) > 1 or len(set(text)) > 4
@@ -61,19 +61,27 @@ def _table(lines: list[Line]) -> Table:
         return Table(lines)
 
 
+def _is_first_row(line: Line, table: Table) -> bool:
+    """Whether all of `line` went into the top row, rather than a part of it as a label."""
+    top = table.lines[0]
+    return top.number == line.number and fields(top.text) == fields(line.text.replace("|", " "))
+
+
 def length(lines: list[Line], has_keys: bool, document: Document) -> int:
     """How many of `lines` are a title above the rows."""
     if len(lines) < 2 or not is_prose(lines[0]):
+        return 0
+    if has_keys and lines[0].text.isalnum() and as_grid(lines):  # the usual file, and quickly
         return 0
     if not (whole := _table(lines)).is_grid:
         for count in range(1, min(len(lines), MOST + 1)):
             title, rest = lines[:count], lines[count:]
             if all(_is_title(line, rest) for line in title) and _table(rest).is_grid:
                 return count
-    elif whole.lines == lines and _is_title(lines[0], lines[1:]):  # it would also fit as a row
+    elif _is_first_row(lines[0], whole) and _is_title(whole.lines[0], whole.lines[1:]):
         is_header = all(map(is_odd_word, spellings(whole.rows[:1])))
         odd_tiles = any(map(is_odd_word, spellings(whole.rows[1:])))
-        if not has_keys and not odd_tiles and (is_header or _is_phrase(lines[0])):
+        if not has_keys and not odd_tiles and (is_header or _is_phrase(whole.lines[0])):
             return 1
         if not has_keys or (is_header and not odd_tiles):
             document.tell("reading this as a row; start it with '#' if it is a title", lines[0][0])

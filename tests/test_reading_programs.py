@@ -1,0 +1,191 @@
+"""What programs write: our own board files and drawings, and other programs' files."""
+
+import json
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tilefall import Board, InputError, generate, load, parse, parse_all
+from tilefall.formats import boards as reader
+from tilefall.formats import read, registry
+from tilefall.render.terminal import board_text, print_board
+from tilefall.rulesets import RULE_SETS
+
+AWKWARD = ["a", "A", "light blue", "none", "NA", "0", "1", "01", ".", "-", "#", "x", "3", "b c"]
+AWKWARD += ['"', "|", ",", "[", " ", "\n", "\uff41", "\u2764\ufe0f", "\xe9", "e\u0301", "a: b"]
+PALETTES = [AWKWARD, "rgb", "0123", "3x", "123abAB", ["red", "1", "2", "10"], ["c1", "c2", "c3"]]
+
+
+@st.composite
+def boards(draw, colors):
+    palette = st.sampled_from(draw(colors))
+    width, height = draw(st.integers(1, 9)), draw(st.integers(1, 11))
+    column = st.lists(palette, min_size=draw(st.sampled_from([0, height])), max_size=height)
+    return Board(
+        [draw(column) for _ in range(width)],
+        height,
+        draw(st.sampled_from(list(RULE_SETS))),
+        name=draw(st.sampled_from(["", "level: 3, 4x4", "set#2"])),
+        moves=draw(st.none() | st.integers(0, 9)),
+    )
+
+
+ANY_COLORS = st.lists(st.text(min_size=1, max_size=5), min_size=1, max_size=4)
+
+
+@settings(max_examples=500)
+@given(boards(st.sampled_from(PALETTES) | ANY_COLORS))
+def test_every_board_reads_back_from_what_it_prints(board):
+    again = parse(str(board).encode())
+    assert (again, again.name, again.moves) == (board, board.name, board.moves)
+
+
+@pytest.mark.parametrize(
+    ("board", "text"),
+    [
+        (Board([["a"], ["b", "a"]], 2), "rules: samegame/.a/ab"),
+        (Board([["a"], ["A"]], 1), 'rules: samegame/names: {"1": "A", "2": "a"}/21'),
+        (Board([["a"], []], 1, "mayan"), "rules: mayan/size: 2x1/a."),
+        (Board([["0"]], 1, "mayan"), 'rules: mayan/size: 1x1/names: {"1": "0"}/1'),
+        (Board([["3", "2", "1"], ["r"] * 3], 3), "rules: samegame/size: 2x3/1r/2r/3r"),
+    ],
+)
+def test_a_board_prints_only_the_keys_that_it_needs(board, text):
+    assert str(board) == text.replace("/", "\n")
+
+
+def test_a_small_generated_puzzle_keeps_its_size():
+    (puzzle,) = generate("mayan", size=(4, 4), moves=3, unique=True, seed=5)
+    again = parse(str(puzzle.board))
+    assert (again.width, again.height, again.columns) == (4, 4, puzzle.board.columns)
+
+
+DRAWN = [["red", "r", "light blue", "none"], "aA0", ["\U0001f7e5", "10"], [*map(str, range(45))]]
+
+
+@given(boards(st.sampled_from(DRAWN)))
+def test_a_drawing_reads_back(board):
+    heading = f"{board.rules}, {board.width}x{board.height}"
+    assert parse(f"{heading}\n{board_text(board)}") == board
+
+
+def test_a_drawing_without_its_heading():
+    board = Board([["red", "blue"], ["red"]], 3, "mayan")
+    assert read(board_text(board), "mayan") == ([board], [])
+    assert "no heading" in str(read(board_text(board)).notices[0])
+
+
+@pytest.mark.parametrize("colored", [False, True])
+def test_a_drawing_brings_its_name_rules_size_and_moves(colored, capsys, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm-256color")
+    if colored:
+        monkeypatch.setenv("FORCE_COLOR", "1")
+    first = Board([["red", "r"], [], ["0"]], 4, "mayan", name="a: b", moves=2, exact=True)
+    second = Board([["blue"], ["blue"]], 1, "tatham")
+    print_board(first)
+    print_board(second)
+    text = capsys.readouterr().out
+    assert ("\x1b" in text) == colored
+    found = read(text)
+    assert (found.boards, found.notices) == ([first, second], [])
+    assert (found.boards[0].name, found.boards[0].moves, found.boards[0].exact) == ("a: b", 2, True)
+
+
+def test_the_steps_of_a_solution_are_not_more_boards(cli, tmp_path):
+    (path := tmp_path / "b.txt").write_text("abb\naab\n")
+    shown = cli("show", path, "-", stdin="0 0\n0 0\n", env=os.environ | {"COLUMNS": "20"}).stdout
+    found = read(shown)
+    assert found.boards == [Board([["a", "a"], ["a", "b"], ["b", "b"]], 2)]
+    assert "starting board" in str(found.notices[0])
+
+
+def save(position, *states, game="Same Game"):
+    """A save file of the board 1 2 2 / 1 3 3 / 2 1 1."""
+    records = [
+        ("SAVEFILE", "Simon Tatham's Portable Puzzle Collection"),
+        ("VERSION", "1"),
+        ("GAME", game),
+        ("PARAMS", "5x5c3s2"),
+        ("CPARAMS", "3x3c3s1"),
+        ("DESC", "1,2,2,1,3,3,2,1,1"),
+        ("NSTATES", str(len(states) + 1)),
+        ("STATEPOS", str(position)),
+        *(("MOVE" if state[0] == "M" else "RESTART", state) for state in states),
+    ]
+    return "".join(f"{key:8}:{len(value)}:{value}\n" for key, value in records)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        (save(1), ["211", "132", "132"]),
+        (save(2, "M4,5"), ["211", "12", "12"]),
+        (save(2, "M4,5", "M7,8"), ["211", "12", "12"]),
+        (save(4, "M0,3", "M7,8", "M7,8"), ["2", "2", "2"]),
+        (save(5, "M0,3", "M7,8", "M7,8", "M6,7,8"), ["", "", ""]),
+        (save(4, "M4,5", "1,2,2,1,3,3,2,1,1", "M0,3"), ["2", "132", "132"]),
+    ],
+)
+def test_a_save_file_gives_the_position_in_play(text, columns):
+    found = read(text)
+    assert found.boards == [Board(columns, 3, "tatham-s1")]
+    assert len(found.notices) == (columns != ["211", "132", "132"])
+    assert parse(text, rules="samegame", format="tatham") == Board(columns, 3)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_codingame_test(indent):
+    test = {"title": {"2": "One", "1": "Un"}, "testIn": "0 -1\n1 0", "isTest": "true"}
+    assert parse(json.dumps(test, indent=indent)) == Board([["1", "0"], ["0"]], 2)
+
+
+def test_noip_with_its_line_breaks_anywhere():
+    expected = Board([[], ["1", "1"], [], ["1"], []], 7, "mayan")
+    assert parse("1\n0 1 1 0\n0\n1 0\n0") == parse("1\n0 1 1 0 0 1 0 0") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("5x5c3s2", r"without its tiles.*\(read as Tatham's Same Game\)"),
+        (save(1, game="Mines"), "'Mines', not Same Game"),
+        (save(2, "M0,1"), "line 9: this move is no group"),
+        (save(3, "M0,3"), "line 8: this counts more moves"),
+        (save(1).partition("DESC")[0], "lacks its DESC"),
+        ("1\n1 0\n1 0", r"\(read as NOIP input\)"),
+        ("2 4 2\nRG\nRG", r"\(read as HackerRank input\)"),
+        ("samegame, 2x2\n1 | a  b\n  +------", r"is missing.*\(read as a drawing"),
+        ('{"testIn": 5}', r"\(read as a CodinGame test\)"),
+        ('{\n "board": [\n [1, 2]\n ]\n}', "seems to be a JSON object"),
+        ('{"name": "b", "moves": [[0, 0]]}', "seems to be a solution"),
+        ("<!DOCTYPE html>\n<p>ab</p>", "seems to be HTML"),
+        (b"%PDF-1.7\n", "seems to be a PDF"),
+        (b"PK\3\4\0\0", "seems to be a spreadsheet"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "seems to be a picture"),
+    ],
+    ids=lambda value: ascii(value)[-30:],
+)
+def test_an_error_says_what_the_file_was_taken_for(content, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_all(content)
+
+
+def test_a_binary_format_needs_only_an_entry_in_the_registry(monkeypatch, tmp_path):
+    def read_it(document, rules):
+        document.tell("a guess")
+        yield Board([[str(len(document.data))]], 1)
+
+    entry = registry.Format("a test", lambda d: d.data[:2] == b"\0\1", read_it, max_bytes=20 << 20)
+    monkeypatch.setattr(reader, "FORMATS", {"test": entry} | registry.FORMATS)
+    (path := tmp_path / "big").write_bytes(b"\0\1" * (9 << 20))
+    assert load(path).colors == (str(18 << 20),)
+
+
+def test_notices_are_values_and_only_parse_logs_them(caplog):
+    (notice,) = read("My puzzle\nab\nab").notices
+    assert (notice.line, caplog.text) == (1, "")
+    parse("My puzzle\nab\nab", source="f.txt")
+    assert caplog.messages == [f"f.txt, {notice}"]
