@@ -12,6 +12,7 @@ from tilefall.formats.cells import COLOR_WORDS, Row
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard, attempt, build, game_of, span, top_down
 from tilefall.formats.keys import Settings
+from tilefall.formats.labels import odd_edge
 from tilefall.formats.limits import MAX_BYTES, MAX_SIDE
 from tilefall.formats.rows import as_grid
 from tilefall.formats.table import check_sense, spaces_may_be_cells, table_in
@@ -34,6 +35,8 @@ def _typed_rows(block: Block, given: Settings, document: Document) -> tuple[list
     if table.is_grid:
         comments.check_whole(block.comments[-MAX_SIDE:], block.rows[-1], table.rows, table.tell)
         line = table.rows[0].line
+        if not table.notices and (edge := odd_edge(table.rows)):
+            table.tell(f"reading the {edge} as tiles; delete it if it holds labels", line)
         if spaces_may_be_cells(table, game.margin_matters):
             table.tell("spaces are not read as cells here; write '.' for an empty cell", line)
         if (

@@ -11,7 +11,7 @@ from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_COLORS
 from tilefall.formats.text import quoted
 
 EMPTY = {"", ".", "-", "-1", "\xb7", "none", "null", "nan"}
-_MISSING = {"NA", "<NA>", "N/A", "np.nan", "undefined"}  # only so: "Na" may be a color
+_MISSING = {"NA", "<NA>", "N/A", "n/a", "np.nan", "undefined"}  # only so: "Na" may be a color
 COLOR_WORDS = frozenset(
     re.findall(
         r"\w+",

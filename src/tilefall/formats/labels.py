@@ -17,7 +17,7 @@ from tilefall.formats.text import PADDING, Line, fields
 
 _LABEL = r"[A-Za-z_]{0,8}\d{1,4}|[A-Za-z]"
 _MARK = r" *[:|]|[.)] | *[,;\t]| |$|(?<=\d)(?=[A-Za-z]|[^ -~])"  # the last is for "1rgg"
-_LEFT = re.compile(rf"""\A *["']?(?P<label>{_LABEL})["']?(?P<mark>{_MARK})""")
+_LEFT = re.compile(rf"""\A *["']?(?P<label>{_LABEL})(?:\.0)?["']?(?P<mark>{_MARK})""")
 _TWO_WORDS = re.compile(r"[\[:]|[wlnWLN] \d")
 _RIGHT = re.compile(r"(?P<mark>[ ,;\t|]) *(?P<label>\d{1,4}) *$")
 
@@ -163,3 +163,16 @@ def unlabeled(lines: list[Line], tell: Callable[[str, int], None]) -> list[Line]
     if doubt:
         tell(f"reading {doubt} as tiles; delete them if they are labels", lines[0].number)
     return lines
+
+
+def odd_edge(rows: list[Row]) -> str | None:
+    """The name of an edge that does not count, but is of another kind than the tiles within."""
+    edges = {"top row": rows[0].cells, "left column": [c for row in rows for c in row.cells[:1]]}
+    for name, cells in edges.items():
+        words = list(filter(None, map(plain, cells)))
+        if len(set(words)) == len(words) > 2:
+            within = spellings(Row(line, cells[1:]) for line, cells in rows[1:])
+            kinds = {_rank(word)[0] for word in words[1:]}
+            if within and kinds.isdisjoint(_rank(tile)[0] for tile in within):
+                return name
+    return None
