@@ -19,8 +19,8 @@ from tilefall.formats import (
     write_boards,
 )
 from tilefall.formats.document import Document
+from tilefall.formats.moves import claims_in
 from tilefall.formats.registry import READERS
-from tilefall.formats.solutions import claims_in
 from tilefall.formats.text import split_lines, stream_lines
 from tilefall.rulesets import RULE_SETS
 

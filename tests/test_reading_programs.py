@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -175,10 +177,11 @@ def test_an_error_says_what_the_file_was_taken_for(content, cause):
 
 def test_a_binary_format_needs_only_an_entry_in_the_registry(monkeypatch, tmp_path):
     def read_it(document, rules):
-        document.tell("a guess")
         yield Board([[str(len(document.data))]], 1)
 
-    entry = registry.Format("a test", lambda d: d.data[:2] == b"\0\1", read_it, max_bytes=20 << 20)
+    module = SimpleNamespace(recognizes=lambda document: document.data[:2] == b"\0\1", read=read_it)
+    monkeypatch.setitem(sys.modules, "tilefall.formats.test", module)
+    entry = registry.Format("test", "a test", writes=False, max_bytes=20 << 20)
     monkeypatch.setattr(reader, "FORMATS", {"test": entry} | registry.FORMATS)
     (path := tmp_path / "big").write_bytes(b"\0\1" * (9 << 20))
     assert load(path).colors == (str(18 << 20),)

@@ -148,6 +148,7 @@ def test_frames_comments_and_arrays_need_no_guess(text):
         ("#r,g~r,b", "rb", "as a comment"),
         ("left,middle,right~r,g,g", "rgg", "as a title"),
         ("=====~r g g~r b b~=====", "rgg/rbb", "as a border"),
+        ("name: x~Title~=====~rgbrg", "rgbrg", "'Title' as a title"),
         (" a ~aaa", ".a./aaa", "spaces as empty cells"),
     ],
 )

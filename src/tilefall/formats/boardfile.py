@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from tilefall.board import Board
 from tilefall.errors import InputError
-from tilefall.formats import comments, keys, lists
+from tilefall.formats import comments, foreign, keys, lists
 from tilefall.formats.blocks import Block, blocks_in
 from tilefall.formats.cells import COLOR_WORDS, Row
 from tilefall.formats.document import Document
@@ -16,7 +17,14 @@ from tilefall.formats.labels import odd_edge
 from tilefall.formats.limits import MAX_BYTES, MAX_SIDE
 from tilefall.formats.rows import as_grid
 from tilefall.formats.table import check_sense, spaces_may_be_cells, table_in
-from tilefall.formats.text import clean
+from tilefall.formats.text import clean, tidy_name
+
+
+def recognizes(document: Document) -> bool:
+    """Any text may be rows, unless it is plainly something else, which is an error."""
+    head = " ".join(line.text[:200] for line in islice(document.filled(), 9))
+    foreign.refuse_text(head, document.source)
+    return True
 
 
 def _typed_rows(block: Block, given: Settings, document: Document) -> tuple[list[Row], Settings]:
@@ -65,7 +73,7 @@ def _board(rows: list[Row], given: Settings, name: str, document: Document) -> B
 
 def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
     for block in blocks_in(document):
-        name = keys.tidy_name(block.keys["name"].text) if "name" in block.keys else ""
+        name = tidy_name(block.keys["name"].text) if "name" in block.keys else ""
         try:
             given = keys.settings(block.keys, rules)
             if block.error:

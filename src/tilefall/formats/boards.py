@@ -1,18 +1,17 @@
 """Reading and writing boards in any format."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tilefall.board import Board
 from tilefall.errors import InputError
-from tilefall.formats import foreign, keys, lists
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard, game_of
-from tilefall.formats.registry import FORMATS, READERS, WRITERS
-from tilefall.formats.text import Notice, PathLike, clean, notice, source_name
+from tilefall.formats.registry import FORMATS, READERS, WRITERS, Format
+from tilefall.formats.text import Notice, PathLike, clean, notice, source_name, tidy_name
 from tilefall.rulesets import rule_set
 
 
@@ -40,13 +39,10 @@ def _check_format(format: str, known: Iterable[str]) -> None:
         raise InputError(f"unknown format {format!r}; choose from {', '.join(known)}")
 
 
-def _recognized(document: Document) -> str:
-    for name, each in FORMATS.items():
-        if each.recognizes and each.recognizes(document):
-            return name
-    head = " ".join(line.text[:200] for line in islice(document.filled(), 9))
-    foreign.refuse_text(head, document.source)
-    return "board"
+def _recognized(document: Document) -> Format:
+    return next(
+        each for each in FORMATS.values() if each.reads and each.module.recognizes(document)
+    )
 
 
 def open_boards(path: PathLike) -> Document:
@@ -60,13 +56,12 @@ def read(content: Any, rules: str | None = None, format: str | None = None) -> R
         rule_set(rules)
     if format is not None:
         _check_format(format, READERS)
-    format, source = format or _recognized(document), document.source
-    chosen = FORMATS[format]
+    chosen, source = FORMATS[format] if format else _recognized(document), document.source
     document.check_length(chosen.max_bytes)
-    boards = list(chosen.read(document, rules)) if chosen.read else []
+    boards = list(chosen.module.read(document, rules))
     if not boards:
         raise InputError("there is no board in it" if source else "there is no board", source)
-    stem = keys.tidy_name(clean(Path(source or "").stem))
+    stem = tidy_name(clean(Path(source or "").stem))
     for at, board in enumerate(boards):
         name = board.name or (f"{stem}#{at + 1}" if stem and len(boards) > 1 else stem)
         if isinstance(board, BadBoard):
@@ -84,8 +79,19 @@ def read_boards(
     return read(open_boards(path), rules, format).logged().boards
 
 
+def _as_text(value: Any) -> str:
+    """A nested list or an array as JSON with a row a line, so that an error's line is its row."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
+    except (AttributeError, TypeError, ValueError, RecursionError):
+        text = ""
+    if not text.startswith("["):
+        raise InputError("a board is text, a list of rows or an array of numbers or strings")
+    return text.replace("], [", "],\n[")
+
+
 def _document(content: Any, source: str | None) -> Document:
-    return Document(content if isinstance(content, str | bytes) else lists.as_text(content), source)
+    return Document(content if isinstance(content, str | bytes) else _as_text(content), source)
 
 
 def _only(boards: list[Board], source: str | None) -> Board:
@@ -125,6 +131,6 @@ def write_boards(boards: Iterable[Board], format: str = "board") -> str:
     """The text of a file that holds `boards`. Colors are renamed if the format needs it."""
     _check_format(format, WRITERS)
     boards = list(boards)
-    if not FORMATS[format].writes_mayan and any(game_of(b.rules).is_mayan for b in boards):
+    if not FORMATS[format].holds_mayan and any(game_of(b.rules).is_mayan for b in boards):
         raise InputError(f"the {format} format holds only SameGame boards")
-    return WRITERS[format](boards)
+    return FORMATS[format].module.write(boards)

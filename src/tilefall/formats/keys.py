@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tilefall.errors import InputError
 from tilefall.formats.grid import Size, check_size
 from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_PUZZLE_MOVES
-from tilefall.formats.text import PADDING, Line, quoted
+from tilefall.formats.text import PADDING, Line, quoted, tidy_name
 from tilefall.rulesets import RULE_SETS, rule_set
 
 KEYS = ("name", "rules", "moves", "exact", "size", "names")
@@ -27,11 +27,6 @@ class Settings(NamedTuple):
     exact: bool = False
     size: Size | None = None
     names: dict[str, str] | None = None
-
-
-def tidy_name(name: str) -> str:
-    """`name` as a `name:` line would give it back."""
-    return " ".join(name.split()).strip(" ,;")
 
 
 def size_in(text: str) -> Size | None:

@@ -30,17 +30,6 @@ class _List(list[Any]):
     has_strings = False
 
 
-def as_text(value: Any) -> str:
-    """A nested list or an array as JSON with a row a line, so that an error's line is its row."""
-    try:
-        text = json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
-    except (AttributeError, TypeError, ValueError, RecursionError):
-        text = ""
-    if not text.startswith("["):
-        raise InputError("a board is text, a list of rows or an array of numbers or strings")
-    return text.replace("], [", "],\n[")
-
-
 def _cell(token: str) -> str:
     if token[0] == '"' and "\\" in token:
         try:

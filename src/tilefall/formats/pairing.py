@@ -5,7 +5,7 @@ from tilefall.errors import InputError
 from tilefall.formats.boards import open_boards, read
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard
-from tilefall.formats.solutions import Claim, claims_in
+from tilefall.formats.solutions import Claim
 from tilefall.formats.text import PathLike, notice, source_name
 
 
@@ -16,6 +16,8 @@ def read_pairs(
 
     This is for the commands, so it logs the notices.
     """
+    from tilefall.formats.moves import claims_in  # here, to keep importing tilefall quick
+
     if path == solutions == "-":
         raise InputError("only one of the boards and the solutions can come from stdin")
     puzzles, answers = open_boards(path), Document.open(solutions)

@@ -1,39 +1,46 @@
-"""Every format of boards. A new one is a file with these functions, and an entry here."""
+"""Every format of boards. A new one is a module of this package and an entry here.
 
-from collections.abc import Callable, Iterable
+The module has those of these functions that apply:
+
+recognizes(document)    whether the Document, by its `data` or its `lines`, is in this format
+read(document, rules)   each Board or BadBoard; `rules` is None unless the user chose some
+write(boards)           the text of a file that holds them
+
+A reader gives its guesses to `document.tell`, and its errors need name only the line.
+"""
+
+import importlib
+from types import ModuleType
 from typing import NamedTuple
 
-from tilefall.board import Board
-from tilefall.formats import boardfile, codingame, drawing, hackerrank, noip, tatham, uva339, uva758
-from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard
 from tilefall.formats.limits import MAX_BYTES
 
 
 class Format(NamedTuple):
-    """`read` takes the rules that the user chose, if any. Its errors need name only the line."""
-
-    title: str
-    recognizes: Callable[[Document], bool] | None = None
-    read: Callable[[Document, str | None], Iterable[Board | BadBoard]] | None = None
-    write: Callable[[Iterable[Board]], str] | None = None
-    writes_mayan: bool = False
+    module_name: str
+    title: str  # for "(read as ...)" in an error
+    reads: bool = True
+    writes: bool = True
+    holds_mayan: bool = False  # when it writes
     max_bytes: int = MAX_BYTES
 
+    @property
+    def module(self) -> ModuleType:
+        """Imported on first use, so that a program that reads no board does not wait for it."""
+        return importlib.import_module(f"tilefall.formats.{self.module_name}")
 
-# The first to recognize a file reads it, and a file that none recognizes is a board file.
-# Binary formats go first, because a text format refuses whatever it cannot decode.
+
+# The first to recognize a file reads it. Binary formats go first, because a text format refuses
+# whatever it cannot decode, and the board file goes last, because it takes any text.
 FORMATS = {
-    "board": Format("a board file", None, boardfile.read, boardfile.write, writes_mayan=True),
-    "drawing": Format("a drawing by show or solve", drawing.recognizes, drawing.read),
-    "codingame": Format("a CodinGame test", codingame.recognizes, codingame.read),
-    "tatham": Format("Tatham's Same Game", tatham.recognizes, tatham.read, tatham.write),
-    "hackerrank": Format(
-        "HackerRank input", hackerrank.recognizes, hackerrank.read, hackerrank.write
-    ),
-    "noip": Format("NOIP input", noip.recognizes, noip.read, noip.write, writes_mayan=True),
-    "uva339": Format("UVa 339 input", write=uva339.write),
-    "uva758": Format("UVa 758 input", write=uva758.write),
+    "drawing": Format("drawing", "a drawing by show or solve", writes=False),
+    "codingame": Format("codingame", "a CodinGame test", writes=False),
+    "tatham": Format("tatham", "Tatham's Same Game"),
+    "hackerrank": Format("hackerrank", "HackerRank input"),
+    "noip": Format("noip", "NOIP input", holds_mayan=True),
+    "uva339": Format("uva339", "UVa 339 input", reads=False),
+    "uva758": Format("uva758", "UVa 758 input", reads=False),
+    "board": Format("boardfile", "a board file", holds_mayan=True),
 }
-READERS = {name: each.read for name, each in FORMATS.items() if each.read}
-WRITERS = {name: each.write for name, each in FORMATS.items() if each.write}
+READERS = sorted(name for name, each in FORMATS.items() if each.reads)
+WRITERS = sorted(name for name, each in FORMATS.items() if each.writes)

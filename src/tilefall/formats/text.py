@@ -71,6 +71,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
+def tidy_name(name: str) -> str:
+    """`name` as a `name:` line would give it back."""
+    return " ".join(name.split()).strip(" ,;")
+
+
 def source_name(path: PathLike) -> str:
     return "stdin" if path == "-" else os.fspath(path)
 

@@ -73,7 +73,8 @@ def length(lines: list[Line], has_keys: bool, document: Document) -> int:
         return 0
     if has_keys and lines[0].text.isalnum() and as_grid(lines):  # the usual file, and quickly
         return 0
-    if not (whole := _table(lines)).is_grid:
+    whole, is_underlined = _table(lines), _RULER.fullmatch(lines[1].text.strip())
+    if not whole.is_grid or (is_underlined and _is_first_row(lines[0], whole)):
         for count in range(1, min(len(lines), MOST + 1)):
             title, rest = lines[:count], lines[count:]
             if all(_is_title(line, rest) for line in title) and _table(rest).is_grid:

@@ -1,0 +1,82 @@
+"""Reading a file of solutions: JSON, one board's plain moves, or what `solve` tells people."""
+
+import re
+
+from tilefall.errors import InputError
+from tilefall.formats import drawing, titles
+from tilefall.formats.document import Document
+from tilefall.formats.solutions import Claim, check_length, claims_in_json, move_in
+from tilefall.formats.text import Line, fields
+from tilefall.rulesets import rule_set
+
+_NUMBERING = r"(?i)(?:move )?\d{1,5}(?:\. +|: *)(?=[(\[\d])|^ *\d{1,5}\) *(?=[(\[\d])"
+# A move ends at a closing bracket, or at the direction after it: "(3, 0) left".
+_MOVE_END = r"(?i)[])](?![ ,]*(?:right|left|up|down|[+-]?1[\s,]*(?:$|[()])))|(?<=[a-z1])[ ,]*\("
+_ROW_FIRST = r"(?i)\W*(?:(?:move|step)\W+)?(?:row|r|y|i)\W+(?:col|column|c|x|j)(?:\W+\w+)?\W*"
+_TOLD = r"1\. \(\d+, \d+\)( \w+)?  +(\d+ of |.+ (swaps with|moves to) )"
+
+
+def _plain(lines: list[Line], document: Document) -> Claim:
+    source = document.source
+    for number, text in document.lines[: 2 * titles.MOST]:
+        if re.fullmatch(_ROW_FIRST, text[:99]):
+            cure = "give 'x y': the column from the left, then the row from the bottom, from 0"
+            raise InputError(f"this header puts the row first; {cure}", source, number)
+    while len(lines) > 1 and (titles.is_prose(lines[0]) or fields(lines[0].text)[:1] == ["x"]):
+        if re.match(r"(?i)\W*\d|move \d+\W+\d", lines[0].text) or lines[0].number > 2 * titles.MOST:
+            break
+        titles.skip([lines.pop(0)], document)
+    if len(lines) == 1 and fields(lines[0].text) == ["-1"]:  # the Mayan contest's "no solution"
+        return Claim(None, source, lines[0].number)
+    moves, numbers = [], []
+    for number, text in lines:
+        try:
+            check_length(text.count("]") + text.count(")") - 1)
+            text = re.sub(_NUMBERING, ")", text[: 1 << 20].partition("#")[0])
+            for words in filter(None, map(fields, re.split(_MOVE_END, text))):
+                moves.append(move_in(words))
+                numbers.append(number)
+            check_length(len(moves))
+        except InputError as error:
+            raise InputError(error.cause, source, number) from None
+    if not moves:
+        document.tell("there are no moves in it")
+    return Claim(tuple(moves), source, move_lines=tuple(numbers))
+
+
+def _told(lines: list[Line], source: str | None) -> Claim:
+    """One board's moves as `solve` or `show` tells them, among its drawings and verdicts."""
+    turns = [line for line in lines if re.match(r"\d+\. ", line.text)]
+    heading, moves = drawing.heading_of(lines[0]), []
+    try:
+        check_length(len(turns))
+        for count, (at, text) in enumerate(turns, 1):
+            if not (turn := re.fullmatch(drawing.TURN, text)) or not text.startswith(f"{count}."):
+                raise InputError(f"expected move {count}, as in '{count}. (2, 0)'", line=at)
+            moves.append(move_in(list(filter(None, turn.groups()))))
+        rules = heading["rules"] if heading else None
+        rule_set(rules or "samegame")
+    except InputError as error:
+        raise InputError(error.cause, source, error.line or lines[0].number) from None
+    ending = " ".join(line.text[:200] for line in lines[1:][-3:])
+    if not turns and not re.search(r"(Cleared in|left after) 0 moves", ending):
+        return Claim(None, source, lines[0].number, rules=rules)
+    # A score with a penalty cannot be checked, as the text does not say which penalty it is.
+    stated = re.search(r"\. Score (\d{1,18})(\.|, with a bonus)", ending)
+    score, numbers = int(stated[1]) if stated else None, tuple(line.number for line in turns)
+    return Claim(tuple(moves), source, lines[0].number, numbers, score=score, rules=rules)
+
+
+def claims_in(document: Document) -> list[Claim]:
+    lines = list(document.filled())
+    if "".join(line.text for line in lines[:2]).lstrip("[ \t").startswith("{"):
+        return list(claims_in_json(lines, document.source))
+    first = next(drawing.bare(lines), Line(0, ""))
+    if not (drawing.recognizes(document) or re.match(_TOLD, first.text)):
+        return [_plain(lines, document)]
+    games: list[list[Line]] = [[]]
+    for line in drawing.bare(document.lines):
+        if drawing.heading_of(line):
+            games.append([])
+        games[-1].append(line)
+    return [_told(game, document.source) for game in games[1:] or games]
