@@ -29,6 +29,10 @@ class Block:
     def has_cells(self) -> bool:
         return bool(self.rows or self.lists or self.error)
 
+    @property
+    def is_only_size(self) -> bool:
+        return len(self.rows) == 1 and not self.keys and bool(size_in(self.rows[0].text))
+
 
 def _cut(document: Document) -> list[Block]:
     """Blocks end at a blank line, and at a key or a list below rows."""
@@ -70,9 +74,9 @@ def _cut(document: Document) -> list[Block]:
             block.error = block.error or InputError(cause, line=line.number)
         else:
             block.rows.append(comments.without_trailing(line))
-    return [block for block in blocks if block.keys or block.has_cells] or [
-        block for block in blocks if block.comments
-    ]
+    # A file of only comments may be a board with walls, which deserves an error of its own.
+    boards = [block for block in blocks if block.keys or block.has_cells]
+    return boards or [block for block in blocks if block.comments]
 
 
 def _without_titles(blocks: list[Block], document: Document) -> list[Block]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -11,12 +12,12 @@ from tilefall.formats import comments, foreign, keys, lists
 from tilefall.formats.blocks import Block, blocks_in
 from tilefall.formats.cells import COLOR_WORDS, Row
 from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard, attempt, build, game_of, span, top_down
+from tilefall.formats.grid import BadBoard, Game, attempt, build, game_of, span, top_down
 from tilefall.formats.keys import Settings
 from tilefall.formats.labels import odd_edge
-from tilefall.formats.limits import MAX_BYTES, MAX_SIDE
+from tilefall.formats.limits import MAX_SIDE
 from tilefall.formats.rows import as_grid
-from tilefall.formats.table import check_sense, spaces_may_be_cells, table_in
+from tilefall.formats.table import Table, check_sense, spaces_may_be_cells, table_in
 from tilefall.formats.text import clean, tidy_name
 
 
@@ -25,6 +26,19 @@ def recognizes(document: Document) -> bool:
     head = " ".join(line.text[:200] for line in islice(document.filled(), 9))
     foreign.refuse_text(head, document.source)
     return True
+
+
+def _mention_doubts(block: Block, table: Table, game: Game) -> None:
+    """Add a notice for each way in which a grid may not be the board that was meant."""
+    comments.check_whole(block.comments[-MAX_SIDE:], block.rows[-1], table.rows, table.tell)
+    line, texts = table.rows[0].line, {row.text.strip().lower() for row in table.lines}
+    if not table.notices and (edge := odd_edge(table.rows)):
+        table.tell(f"reading the {edge} as tiles; delete it if it holds labels", line)
+    if spaces_may_be_cells(table, game.margin_matters):
+        table.tell("spaces are not read as cells here; write '.' for an empty cell", line)
+    if texts <= COLOR_WORDS and len(span(table.rows)) > 1:
+        cure = "for one column of words, write a row as [red]"
+        table.tell(f"reading each letter as a tile; {cure}", line)
 
 
 def _typed_rows(block: Block, given: Settings, document: Document) -> tuple[list[Row], Settings]:
@@ -41,18 +55,7 @@ def _typed_rows(block: Block, given: Settings, document: Document) -> tuple[list
         table.tell(f"reading this lone number as 'moves: {count.text}'", count.number)
         given = given._replace(moves=int(count.text))
     if table.is_grid:
-        comments.check_whole(block.comments[-MAX_SIDE:], block.rows[-1], table.rows, table.tell)
-        line = table.rows[0].line
-        if not table.notices and (edge := odd_edge(table.rows)):
-            table.tell(f"reading the {edge} as tiles; delete it if it holds labels", line)
-        if spaces_may_be_cells(table, game.margin_matters):
-            table.tell("spaces are not read as cells here; write '.' for an empty cell", line)
-        if (
-            len(span(table.rows)) > 1
-            and {r.text.strip().lower() for r in block.rows} <= COLOR_WORDS
-        ):
-            cure = "for one column of words, write a row as [red]"
-            table.tell(f"reading each letter as a tile; {cure}", line)
+        _mention_doubts(block, table, game)
     for cause, line in table.notices:
         document.tell(cause, line)
     if table.is_grid and not block.keys:
@@ -80,7 +83,7 @@ def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
                 raise block.error
             if block.lists:
                 grids = lists.pasted(block.lists, document)
-            elif block.rows and not (len(block.rows) == 1 and _is_only_size(block)):
+            elif block.rows and not block.is_only_size:
                 rows, given = _typed_rows(block, given, document)
                 grids = [rows]
             else:
@@ -94,26 +97,19 @@ def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
             yield attempt(_board, rows, given, name, document, name=name)
 
 
-def _is_only_size(block: Block) -> bool:
-    return not block.keys and keys.size_in(block.rows[0].text) is not None
-
-
 def _text(board: Board, with_size: bool, with_names: bool) -> str:
     cells = {color: str(n) if with_names else color for n, color in enumerate(board.colors, 1)}
     names = {cell: color for color, cell in cells.items()}
-    readable = json.dumps(names, ensure_ascii=False)
+    legend = json.dumps(names, ensure_ascii=False)
+    if clean(legend) != legend or not legend.isprintable():  # reading would change it
+        legend = json.dumps(names)
     values = {
         "name": " ".join(board.name.split()),
         "rules": board.rules,
         "size": with_size and f"{board.width}x{board.height}",
         "moves": board.moves is not None and str(board.moves),
         "exact": board.exact and "yes",
-        "names": with_names
-        and (
-            readable
-            if clean(readable) == readable and readable.isprintable()
-            else json.dumps(names)
-        ),
+        "names": with_names and legend,
     }
     widest = max(map(len, names), default=1)
     columns = [[cells[tile].ljust(widest) for tile in column] for column in board.columns]
@@ -128,8 +124,9 @@ def board_text(board: Board) -> str:
     """The plainest board file that reads back as `board`, without the final line break."""
     for with_names, with_size in (False, False), (False, True), (True, False), (True, True):
         text = _text(board, with_size, with_names)
-        if len(text) < MAX_BYTES and list(read(Document(text), None)) == [board]:
-            return text
+        with suppress(InputError):
+            if list(read(Document(text), None)) == [board]:
+                return text
     return _text(board, True, False)  # it is past a limit of the reader
 
 

@@ -40,9 +40,8 @@ def _check_format(format: str, known: Iterable[str]) -> None:
 
 
 def _recognized(document: Document) -> Format:
-    return next(
-        each for each in FORMATS.values() if each.reads and each.module.recognizes(document)
-    )
+    readers = (each for each in FORMATS.values() if each.reads)
+    return next(each for each in readers if each.module.recognizes(document))
 
 
 def open_boards(path: PathLike) -> Document:

@@ -39,7 +39,7 @@ def _with_simple_labels(line: Line) -> Line:
 
 @lru_cache(maxsize=4096)
 def _rank(label: str) -> tuple[str, int]:
-    """The kind of a label and its place in the count: ("V", 3) for "V3", ("A", 2) for "B"."""
+    """The kind of a label and its place in the count: ("V#", 3) for "V3", ("A", 2) for "B"."""
     if match := re.fullmatch(r"(\D{0,8})(\d{1,4})", label):
         return match[1] + "#", int(match[2])
     if re.fullmatch("A?[A-Z]|[a-z]", label):
@@ -132,6 +132,25 @@ def _cannot_be_tiles(edges: list[_Edge], rest: list[Line], rows: list[Row], on_t
     return on_top and has_gap and len(edges) == 1 and len(edges[0].labels) > 2
 
 
+def _fits(axes: list[_Edge], sides: list[_Edge], rest: list[Line], rows: list[Row]) -> bool:
+    """Whether the `rest`, cut into `rows`, is a grid that has a column for each label."""
+    if not rows:
+        return False
+    widths = range(len(span(rows)), max(len(row.cells) for row in rows) + 1)
+    if any(len(axis.labels) not in widths or (axis.corner and not sides) for axis in axes):
+        return False
+    # "1 10" above "2 11" is two columns of numbers, and "c1 c2" is no label before "c" and "2".
+    kind = _rank((axes + sides)[-1].labels[0])[0]
+    is_narrow = widths.start == 2 or len(kind) > 1
+    return not (is_narrow and any(_rank(line.text.strip(PADDING))[0] == kind for line in rest))
+
+
+def _has_corner(lines: list[Line]) -> bool:
+    """Whether `lines` are a grid as they are, with something in its top left cell."""
+    rows = as_grid(lines)
+    return bool(rows) and any(rows[0].cells[:1])
+
+
 def unlabeled(lines: list[Line], tell: Callable[[str, int], None]) -> list[Line]:
     """`lines` without their labels, if they have any."""
     if len(set(fields(lines[len(lines) // 2].text[:9999]))) > 2 * MAX_COLORS:
@@ -139,17 +158,12 @@ def unlabeled(lines: list[Line], tell: Callable[[str, int], None]) -> list[Line]
     doubt = None
     for axes, sides, rest in _readings(list(map(_with_simple_labels, lines))):
         rows = as_grid(rest) or as_grid(by_position(rest))
-        widths = range(len(span(rows)), max(len(row.cells) for row in rows) + 1) if rows else ()
-        if not rows or any(len(a.labels) not in widths or (a.corner and not sides) for a in axes):
+        if not _fits(axes, sides, rest, rows):
             continue
-        edges, tiles = axes + sides, spellings(rows)
-        kind = _rank(edges[-1].labels[0])[0]
-        is_narrow = len(span(rows)) == 2 or len(kind) > 1
-        if is_narrow and any(_rank(line.text.strip(PADDING))[0] == kind for line in rest):
-            continue  # "1 10" above "2 11" is two columns of numbers, not two labeled rows
         on_top = rest[0].number > lines[0].number
-        if on_top and sides and not axes[0].corner and any(r.cells[0] for r in as_grid(lines)[:1]):
+        if on_top and sides and not axes[0].corner and _has_corner(lines):
             continue  # in "1,2," above "1,a,b", the labels would be above the wrong columns
+        edges, tiles = axes + sides, spellings(rows)
         from_start = all(min(_rank(label)[1] for label in edge.labels) <= 1 for edge in edges)
         what = " and ".join(dict.fromkeys(f"{e.labels[0]} to {e.labels[-1]}" for e in edges))
         if _are_labels(axes, sides, tiles, len(rows) * len(span(rows))) or (

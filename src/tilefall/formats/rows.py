@@ -78,7 +78,8 @@ def _unruled(lines: list[Line], tell: Callable[[str, int], None]) -> list[Line]:
     filled = [text for text in texts if text.strip(_STROKES)]
     kept, last = [], len(lines) - 1
     for at, (line, text) in enumerate(zip(lines, texts, strict=True)):
-        is_rule = len(filled) > 1 and text and not text.strip(_STROKES) and not 2 < at < last - 1
+        near_end = at < 2 or at >= last - 1 or (at == 2 and texts[0] not in filled)
+        is_rule = near_end and len(filled) > 1 and text and not text.strip(_STROKES)
         if is_rule and not text.strip("- \t"):
             ends_both = text == texts[0] == texts[-1] and at in (0, last)
             is_rule = ends_both or ("--" in text and " " in filled[-1])

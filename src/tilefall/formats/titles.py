@@ -85,7 +85,8 @@ def length(lines: list[Line], has_keys: bool, document: Document) -> int:
         if not has_keys and not odd_tiles and (is_header or _is_phrase(whole.lines[0])):
             return 1
         if not has_keys or (is_header and not odd_tiles):
-            document.tell("reading this as a row; start it with '#' if it is a title", lines[0][0])
+            cure = "start it with '#' if it is a title"
+            document.tell(f"reading this as a row; {cure}", lines[0].number)
     return 0
 
 
