@@ -5,10 +5,15 @@ from typing import Annotated
 import typer
 
 from tilefall.core.rules import RULE_SETS
+from tilefall.formats.registry import READERS
 
 RulesOption = Annotated[
     str | None,
-    typer.Option("--rules", metavar="R", help=f"One of {', '.join(RULE_SETS)}."),
+    typer.Option(
+        "--rules",
+        metavar="R",
+        help=f"One of {', '.join(RULE_SETS)}; or changed, as in 'samegame(smallest=3)'.",
+    ),
 ]
 PenaltyOption = Annotated[
     str | None,
@@ -19,6 +24,6 @@ FormatOption = Annotated[
     typer.Option(
         "--format",
         metavar="F",
-        help="One of board, tatham, hackerrank, noip. By default the content decides.",
+        help=f"One of {', '.join(READERS)}. By default the content decides.",
     ),
 ]

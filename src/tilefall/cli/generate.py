@@ -13,6 +13,7 @@ from tilefall.cli.interrupts import stop_on_signals
 from tilefall.core.files import write_file
 from tilefall.core.play import replay
 from tilefall.errors import InputError
+from tilefall.formats.registry import WRITERS
 
 if TYPE_CHECKING:
     from tilefall.solving.generate import Puzzle
@@ -65,7 +66,7 @@ def command(
     ] = None,
     to: Annotated[
         str,
-        typer.Option(metavar="FORMAT", help="board, tatham, hackerrank, noip, uva339 or uva758."),
+        typer.Option(metavar="FORMAT", help=f"One of {', '.join(WRITERS)}."),
     ] = "board",
     time: Annotated[
         float, typer.Option(metavar="S", help="Give up when one puzzle takes this many seconds.")

@@ -8,7 +8,7 @@ from tilefall.core.board import Board, Move
 from tilefall.core.play import legal_moves, play
 from tilefall.errors import InputError
 from tilefall.formats.codingame import turns
-from tilefall.formats.text import Line
+from tilefall.formats.text import TextLine
 from tilefall.solving.solve import solve
 
 _REPLAN = 0.015  # seconds, of the 50 ms that a later turn may take
@@ -19,7 +19,7 @@ def _load_engine(board: Board) -> None:
     solve(replace(board, columns=(("a",) * 4, *[()] * (board.width - 1))))
 
 
-def answers(lines: Iterable[Line], source: str, first_turn: float) -> Iterator[Move]:
+def answers(lines: Iterable[TextLine], source: str, first_turn: float) -> Iterator[Move]:
     """A move for each board. The first takes `first_turn` seconds, loading the engine included."""
     if not first_turn > 0:
         raise InputError(f"time must be a number of seconds above 0, not {first_turn!r}")

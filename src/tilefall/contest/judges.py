@@ -9,7 +9,7 @@ from tilefall.core.step import board_after
 from tilefall.errors import IllegalMoveError, InputError
 from tilefall.formats import noip, uva339, uva758
 from tilefall.formats.grid import BadBoard, top_down
-from tilefall.formats.text import Line, Numbers, notice
+from tilefall.formats.text import Numbers, TextLine, notice
 from tilefall.mayan.rules import runs
 from tilefall.solving.answer import checked
 
@@ -38,7 +38,9 @@ def after_pick(board: Board, pick: uva339.Pick) -> tuple[Board, str]:
     return board_after(board, steps), f"removed {len(steps[0].cells)} tiles"
 
 
-def judge_uva339(lines: Iterable[Line], source: str | None, trace: Trace | None) -> Iterator[str]:
+def judge_uva339(
+    lines: Iterable[TextLine], source: str | None, trace: Trace | None
+) -> Iterator[str]:
     for number, (board, picks) in enumerate(uva339.games(Numbers(lines, source)), 1):
         if trace:
             trace(picture(f"Grid {number}:", board))
@@ -68,7 +70,9 @@ def greedy_game(board: Board) -> Iterator[tuple[str, Board]]:
     yield f"Final score: {score}, with {board.tiles_left} balls remaining.", board
 
 
-def judge_uva758(lines: Iterable[Line], source: str | None, trace: Trace | None) -> Iterator[str]:
+def judge_uva758(
+    lines: Iterable[TextLine], source: str | None, trace: Trace | None
+) -> Iterator[str]:
     for number, board in enumerate(uva758.games(lines, source), 1):
         report = list(greedy_game(board))
         if trace:
@@ -99,7 +103,9 @@ def cascade_pictures(caption: str, board: Board, move: Move) -> Iterator[str]:
         yield picture(caption, board_after(board, [falling]))
 
 
-def judge_mayan(lines: Iterable[Line], source: str | None, trace: Trace | None) -> Iterator[str]:
+def judge_mayan(
+    lines: Iterable[TextLine], source: str | None, trace: Trace | None
+) -> Iterator[str]:
     numbers = Numbers(lines, source)
     for number, board in enumerate(noip.puzzles(numbers), 1):
         if isinstance(board, BadBoard):

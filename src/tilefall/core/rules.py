@@ -12,7 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from tilefall.core.scoring import Scoring
 from tilefall.core.words import plural
@@ -80,6 +80,7 @@ class Rules(ABC):
     size: Size = field(compare=False)  # the usual one
     colors: int = field(compare=False)  # the usual number
     scoring: Scoring | None = None
+    closes: Literal["left", "right", "none"] = "none"  # where columns go when one is empty
 
     family: ClassVar[str]
     # Whether tiles can move into empty columns, so that the width is part of a puzzle.

@@ -1,4 +1,4 @@
-"""Solutions: the JSON lines of `solve --json`, or one board's plain moves, one a line."""
+"""Solutions as claims to check, and the JSON lines of `solve --json`."""
 
 import json
 import re
@@ -6,24 +6,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from typing_extensions import TypedDict
+
 from tilefall.core.board import Board, Move
+from tilefall.core.records import validated
 from tilefall.core.rules import rule_set
 from tilefall.core.scoring import check_penalty
 from tilefall.core.step import DIRECTIONS
 from tilefall.errors import InputError
-from tilefall.formats import titles
 from tilefall.formats.limits import MAX_SOLUTION_MOVES
-from tilefall.formats.text import Line, PathLike, fields, notice, quoted, read_lines, source_name
+from tilefall.formats.text import TextLine, quoted
 
 _WAYS = {"1": "right", "+1": "right", "-1": "left"} | {word: word for word in DIRECTIONS}
-_KINDS = {
-    "score": int,
-    "cleared": bool,
-    "tiles_left": int,
-    "rules": str,
-    "penalty": str,
-    "goal": str,
-}
 _BETWEEN_OBJECTS = re.compile(r"[][,\s]*")
 
 
@@ -47,7 +41,17 @@ class Claim:
     goal: str | None = None
 
 
-def _move(words: list[str]) -> Move:
+class _Record(TypedDict, total=False):
+    moves: list[list[Any]]
+    score: int
+    cleared: bool
+    tiles_left: int
+    rules: str
+    penalty: str
+    goal: str
+
+
+def move_in(words: list[str]) -> Move:
     if len(words) in (2, 3) and all(re.fullmatch(r"-?\d{1,18}", word) for word in words[:2]):
         way = [_WAYS.get(word.lower()) for word in words[2:]]
         if all(way):
@@ -58,31 +62,9 @@ def _move(words: list[str]) -> Move:
     )
 
 
-def _check_length(moves: int) -> None:
+def check_length(moves: int) -> None:
     if moves > MAX_SOLUTION_MOVES:
         raise InputError(f"the solution has more than the limit of {MAX_SOLUTION_MOVES:,} moves")
-
-
-def _plain(lines: list[Line], source: str | None) -> Claim:
-    while len(lines) > 1 and (titles.is_prose(lines[0]) or fields(lines[0].text)[:1] == ["x"]):
-        if re.match(r"\W*\d", lines[0].text) or lines[0].number > 2 * titles.MOST:
-            break
-        titles.skip([lines.pop(0)], source)
-    if len(lines) == 1 and fields(lines[0].text) == ["-1"]:  # the Mayan contest's "no solution"
-        return Claim(None, source, lines[0].number)
-    moves, numbers = [], []
-    for number, text in lines:
-        try:
-            _check_length(text.count("]") + text.count(")") - 1)
-            for words in filter(None, map(fields, re.split(r"[])]", text[: 1 << 20]))):
-                moves.append(_move(words))
-                numbers.append(number)
-            _check_length(len(moves))
-        except InputError as error:
-            raise InputError(error.cause, source, number) from None
-    if not moves:
-        notice("there are no moves in it", source)
-    return Claim(tuple(moves), source, move_lines=tuple(numbers))
 
 
 def _claim(record: Any, source: str | None, line: int) -> Claim:
@@ -90,21 +72,15 @@ def _claim(record: Any, source: str | None, line: int) -> Claim:
         raise InputError('expected an object with "moves", as `solve --json` prints')
     if "moves" not in record:
         return Claim(None, source, line, error=str(record["error"]))
-    stated = {key: record[key] for key in _KINDS if record.get(key) is not None}
-    for key, value in stated.items():
-        if type(value) is not _KINDS[key]:
-            raise InputError(f'"{key}" cannot be {quoted(json.dumps(value))}')
+    stated: Any = validated(_Record, {k: value for k, value in record.items() if value is not None})
     rule_set(stated.get("rules", "samegame"))
     check_penalty(stated.get("penalty", "none"))
-    moves = record["moves"]
-    if moves is not None:
-        if not isinstance(moves, list) or not all(isinstance(move, list) for move in moves):
-            raise InputError('"moves" is a list of moves such as [[0, 1], [2, 0]], or null')
-        moves = tuple(_move(list(map(str, move))) for move in moves)
+    if (moves := stated.pop("moves", None)) is not None:
+        moves = tuple(move_in(list(map(str, move))) for move in moves)
     return Claim(moves, source, line, **stated)
 
 
-def _objects(lines: list[Line], source: str | None) -> Iterator[Claim]:
+def claims_in_json(lines: list[TextLine], source: str | None) -> Iterator[Claim]:
     """JSON objects, however they are laid out over lines."""
     text, decoder = "\n".join(line.text for line in lines), json.JSONDecoder()
     start = end = index = 0
@@ -113,7 +89,7 @@ def _objects(lines: list[Line], source: str | None) -> Iterator[Claim]:
         start, line = gap.end(), lines[index].number
         try:
             following = text.find("{", start + 1)  # -1 for none, which serves as well
-            _check_length(text.count("[", start, following) - 1)  # before the work of decoding
+            check_length(text.count("[", start, following) - 1)  # before the work of decoding
             record, end = decoder.raw_decode(text, start)
             yield _claim(record, source, line)
         except InputError as error:
@@ -126,21 +102,6 @@ def _objects(lines: list[Line], source: str | None) -> Iterator[Claim]:
             ) from None
 
 
-def claims_in(lines: list[Line], source: str | None) -> list[Claim]:
-    lines = [line for line in lines if not line.blank]
-    if "".join(line.text for line in lines[:2]).lstrip("[ \t").startswith("{"):
-        return list(_objects(lines, source))
-    return [_plain(lines, source)]
-
-
-def read_solutions(path: PathLike) -> list[Claim]:
-    """The solutions in the file at `path`, or on stdin for "-"."""
-    lines = read_lines(path)
-    if path == "-" and all(line.blank for line in lines):  # the command before the pipe failed
-        raise InputError("there is no solution in it", "stdin")
-    return claims_in(lines, source_name(path))
-
-
 def solution_line(
     board: Board,
     *,
@@ -150,9 +111,9 @@ def solution_line(
     tiles_left: int,
     proven: bool,
     seconds: float,
-    penalty: str = "none",
-    goal: str = "",
     lower_bound: int | None = None,
+    penalty: str = "none",
+    goal: str | None = None,
 ) -> str:
     """The line that `solve --json` prints for `board`, without its line break."""
     record = {
@@ -165,7 +126,9 @@ def solution_line(
         "proven": proven,
         "seconds": round(seconds, 6),
     }
-    return json.dumps(record if penalty == "none" else record | {"penalty": penalty})
+    more = {"penalty": penalty != "none" and penalty, "goal": goal == "moves" and goal}
+    record |= {key: value for key, value in more.items() if value}
+    return json.dumps(record if lower_bound is None else record | {"lower_bound": lower_bound})
 
 
 def error_line(name: str, error: InputError) -> str:

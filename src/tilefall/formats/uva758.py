@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.grid import renamed, top_down
-from tilefall.formats.text import Line, fields, notice, quoted
+from tilefall.formats.text import TextLine, fields, notice, quoted
 
 WIDTH, HEIGHT = 15, 10
 
 
-def games(lines: Iterable[Line], source: str | None) -> Iterator[Board]:
+def games(lines: Iterable[TextLine], source: str | None) -> Iterator[Board]:
     filled = (line for line in lines if fields(line.text))
     line = next(filled, None)
     if line is None:

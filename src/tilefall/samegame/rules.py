@@ -42,7 +42,7 @@ def close(grid: Grid, side: str) -> Step:
 @dataclass(frozen=True)
 class SameGame(Rules):
     smallest: int = 2  # group that may go
-    closes: Literal["left", "right", "none"] = "left"  # where columns move when one is empty
+    closes: Literal["left", "right", "none"] = "left"
     aim: Literal["clear", "moves"] = "clear"  # without points: the fewest tiles left, or moves
 
     family = "samegame"

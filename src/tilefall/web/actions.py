@@ -1,6 +1,5 @@
 """What the page can ask for. Each action takes a request's JSON and returns the answer's."""
 
-import logging
 import threading
 from dataclasses import replace
 
@@ -74,21 +73,9 @@ def files(data: Json) -> Json:
 
 def parse(data: Json) -> Json:
     """Pasted boards, with the notices that a command would print on stderr."""
-    notices, thread = [], threading.get_ident()
-
-    def divert(record: logging.LogRecord) -> bool:
-        if record.thread == thread:
-            notices.append(record.getMessage())
-        return record.thread != thread
-
-    log = logging.getLogger("tilefall")
-    log.addFilter(divert)
-    try:
-        pasted = validated(_Pasted, data)
-        boards = formats.parse_all(pasted["text"], rules=pasted["rules"] or None)
-    finally:
-        log.removeFilter(divert)
-    return {"boards": wire.boards_json(boards), "notices": notices}
+    pasted = validated(_Pasted, data)
+    reading = formats.read(pasted["text"], pasted["rules"] or None)
+    return {"boards": wire.boards_json(reading.all()), "notices": list(map(str, reading.notices))}
 
 
 def generate(data: Json, stop: threading.Event) -> Json:
