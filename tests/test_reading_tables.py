@@ -203,10 +203,8 @@ def test_keys_that_restate_the_usual_rules_are_no_variant():
 
 
 def test_changes_to_the_rules_are_passed_on_as_written():
-    changes = "(points=max(0, N_1 - 2) * (n - 1),  ending=1000 if r == 0 else 0)"
-    with pytest.raises(InputError) as caught:
-        parse(f"rules: No Such_Game {changes}\naa")
-    assert f"no-such-game{changes}" in caught.value.cause
+    changes = "(points=max(0, n - 2) * (n - 1),  ending=1000 if r == 0 else 0)"
+    assert parse(f"rules: Tatham S1{changes}\naa").rules == f"tatham-s1{changes}"
 
 
 @pytest.mark.parametrize(
