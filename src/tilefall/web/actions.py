@@ -2,26 +2,25 @@
 
 import threading
 from dataclasses import replace
+from typing import Any
 
 from typing_extensions import TypedDict
 
 from tilefall import formats
-from tilefall.core.board import Board, Moves, rules_of
-from tilefall.core.play import Replay, replay
+from tilefall.core.board import rules_of
+from tilefall.core.play import play
 from tilefall.core.records import validated
 from tilefall.core.rules import RULE_SETS, Rules, Size, rule_set
-from tilefall.core.words import plural
-from tilefall.errors import InputError
-from tilefall.solving.answer import Solution
+from tilefall.errors import IllegalMoveError, InputError
 from tilefall.solving.generate import generate as puzzles_for
-from tilefall.solving.request import asker, cores
-from tilefall.solving.solve import solve
 from tilefall.web import wire
+from tilefall.web.advice import advise
+from tilefall.web.review import review
+from tilefall.web.searcher import Searcher
 from tilefall.web.wire import Json
 
-SEARCH_SECONDS = 1.5  # for one search; advice takes at most two
 GENERATE_SECONDS = 20
-BRUSHES = ("red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink")
+BRUSHES = wire.SWATCHES[:8]
 _ROOMY = 140  # cells; a game whose usual board is larger starts a newcomer on a smaller one
 
 
@@ -36,10 +35,22 @@ class _Wish(TypedDict):
     level: str
 
 
+class _Attempt(TypedDict):
+    move: list[Any]
+
+
 def _sizes(rules: Rules) -> list[Size]:
     """Between walls, a board narrower than usual would be another game."""
     narrowest = rules.size[0] if rules.walled else 1
     return sorted(size for size in {rules.size, *rules.sizes} if size[0] >= narrowest)
+
+
+def _is_changeable(rules: Rules) -> bool:
+    try:
+        rules.changed(rules.name, "")
+    except InputError:
+        return False
+    return True
 
 
 def menu() -> Json:
@@ -52,7 +63,9 @@ def menu() -> Json:
             "puzzle": each.puzzle,
             "sizes": _sizes(each),
             "size": each.size if each.size[0] * each.size[1] <= _ROOMY else (10, 10),
+            "usualSize": each.size,
             "levels": each.levels,
+            "changeable": _is_changeable(each),
         }
         for name, each in RULE_SETS.items()
     }
@@ -61,6 +74,19 @@ def menu() -> Json:
 
 def position(data: Json) -> Json:
     return wire.position_json(wire.read_game(data))
+
+
+def refusal(data: Json) -> Json:
+    """Why the rules forbid `move` as the next one, for a player who has just pointed at it."""
+    board, move = wire.read_game(data).board, tuple(validated(_Attempt, data)["move"])
+    rules = rules_of(board)
+    try:
+        play(board, move)
+    except IllegalMoveError as error:
+        why = str(error).replace(str(move[:2]), "that").replace(rules.name, rules.title)
+        how = "" if rules.directions else f" {rules.instructions.partition('. ')[0]}."
+        return {"text": f"{why[0].upper()}{why[1:]}.{how}"}
+    return {"text": None}
 
 
 def files(data: Json) -> Json:
@@ -91,67 +117,10 @@ def generate(data: Json, stop: threading.Event) -> Json:
     return {"boards": wire.boards_json([replace(each.board, name="") for each in puzzles])}
 
 
-def _search(board: Board, stop: threading.Event, goal: str | None = None) -> Solution:
-    threads = max(1, cores() - 1)  # leave a core to the browser
-    return solve(board, time=SEARCH_SECONDS, threads=threads, goal=goal, stop=stop)
-
-
-def _advice(board: Board, moves: Moves | None, clearable: str, text: str) -> Json:
-    """The page knows a move by the name that it has among the choices."""
-    line, named = replay(board, moves or ()), []
-    for before, move in zip(line.boards, line.moves, strict=False):
-        choices = rules_of(board).choices(before).items()
-        named.append(next(m for m, cells in choices if move[:2] in cells and m[2:] == move[2:]))
-    return {"moves": named, "clearable": clearable, "text": text}
-
-
-def _best_line(line: Replay, stop: threading.Event) -> Json:
-    """The best line found, unless it leaves tiles and another is found that does not."""
-    board, scored = line.board, line.score is not None
-    best = _search(board, stop, "score" if scored else "clear")
-    hopeless = rules_of(board).is_hopeless(board) or (best.proven and not scored)
-    if scored and not best.cleared and not hopeless:
-        fewest = _search(board, stop, "clear")
-        best, hopeless = fewest if fewest.cleared else best, fewest.proven
-    outlook = f" This line leaves {plural(best.tiles_left, 'tile')}."
-    if line.score is not None and best.score is not None:
-        outlook = f" This line ends with {plural(line.score + best.score, 'point')}."
-    if best.cleared:
-        return _advice(
-            board, best.moves, "yes", "Yes, the board can still be cleared." + outlook * scored
-        )
-    if hopeless:
-        return _advice(
-            board, best.moves, "no", "No, the board cannot be cleared from here." + outlook
-        )
-    return _advice(
-        board, best.moves, "unknown", "Unknown whether the board can be cleared." + outlook
-    )
-
-
-def _shortest_line(line: Replay, stop: threading.Event) -> Json:
-    """A solution that meets the target or, failing that, the shortest of any length."""
-    board, missed = line.board, ""
-    if target := rules_of(board).target(board):
-        left = target.moves - len(line.moves)
-        found = _search(replace(board, moves=left), stop) if left > 0 else None
-        if found and found.cleared:
-            return _advice(
-                board, found.moves, "yes", "Yes, the board can still be cleared on target."
-            )
-        missed = "perhaps not" if found and not found.proven else "not"
-    found = _search(replace(board, moves=None, exact=False), stop)
-    if found.cleared:
-        but = f", but {missed} on target" if missed else ""
-        return _advice(board, found.moves, "yes", f"Yes, the board can still be cleared{but}.")
-    if found.proven:
-        return _advice(board, None, "no", "No, the board cannot be cleared from here.")
-    known = "The target is out of reach. " if missed == "not" else ""
-    return _advice(board, None, "unknown", f"{known}Unknown whether the board can be cleared.")
-
-
 def advice(data: Json, stop: threading.Event) -> Json:
-    """The solver's line from here, and whether the board can be cleared: yes, no or unknown."""
-    line = wire.read_game(data)
-    must_clear = asker(None, "none", None, None)(line.board).must_clear
-    return (_shortest_line if must_clear else _best_line)(line, stop)
+    """The solver's lines from here, and whether the board can be cleared: yes, no or unknown."""
+    return advise(wire.read_game(data), Searcher.asked_by(data, stop))
+
+
+def comparison(data: Json, stop: threading.Event) -> Json:
+    return review(wire.read_game(data), Searcher.asked_by(data, stop))

@@ -37,8 +37,13 @@ _HEADERS = {
     "x-content-type-options": "nosniff",
     "cache-control": "no-cache",
 }
-_QUICK = {"position": actions.position, "parse": actions.parse, "files": actions.files}
-_SLOW = {"advice": actions.advice, "generate": actions.generate}
+_QUICK = {
+    "position": actions.position,
+    "refusal": actions.refusal,
+    "parse": actions.parse,
+    "files": actions.files,
+}
+_SLOW = {"advice": actions.advice, "review": actions.comparison, "generate": actions.generate}
 
 
 def _json(content: Json, status: int = 200) -> Response:
@@ -105,9 +110,10 @@ class _Searches:
 
 
 def create_app(boards: list[Board], closing: Callable[[], bool] = lambda: False) -> ASGIApp:
-    """The page and its API. The page opens `boards` once for each launch of the server."""
+    """The page and its API. `boards` are those named on the command line."""
     opening = actions.menu() | {"boards": boards_json(boards), "launch": uuid.uuid4().hex}
-    searches = _Searches(closing)
+    # A new game must not wait for a search about the old one, which may still be compiling.
+    solving, generating = _Searches(closing), _Searches(closing)
 
     async def api(request: Request) -> Response:
         name = request.path_params["action"]
@@ -118,6 +124,7 @@ def create_app(boards: list[Board], closing: Callable[[], bool] = lambda: False)
             if name in _QUICK:
                 return _json(await run_in_threadpool(_QUICK[name], data))
             if name in _SLOW:
+                searches = generating if name == "generate" else solving
                 return _json(await searches.run(request, lambda stop: _SLOW[name](data, stop)))
             raise HTTPException(404, "no such action")
         except HTTPException as error:

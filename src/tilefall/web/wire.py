@@ -15,6 +15,12 @@ from tilefall.render.story import ending
 MAX_SIDE = 40
 MAX_MOVES = 1000
 MAX_BOARDS = 1000
+# A color with one of these names looks the same on every board.
+SWATCHES = (
+    "red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink",
+    "brown", "white", "gray", "black",
+)  # fmt: skip
+_NAMES = {style.fill: name for name, style in palette(SWATCHES).items()}
 
 Json = dict[str, Any]
 
@@ -56,9 +62,11 @@ def read_game(data: Json) -> Replay:
 
 
 def styles_json(colors: tuple[str, ...]) -> list[Json]:
+    """Each color's look. Its `name` is the word for what is seen, such as "red" for "a"."""
     styles = palette(colors)
     return [
         {"color": color, "ink": styles[color].ink, "edge": styles[color].edge}
+        | {"name": _NAMES.get(styles[color].fill, f"color {styles[color].letter}")}
         | asdict(styles[color])
         for color in colors
     ]
@@ -95,6 +103,7 @@ def position_json(line: Replay) -> Json:
         "title": rules.title,
         "family": rules.family,
         "instructions": rules.instructions,
+        "briefing": rules.instructions + (f" Use {target}." if target else ""),
         "directions": rules.directions,
         "target": target and target._asdict(),
         "columns": board.columns,

@@ -1,14 +1,14 @@
-// The New game dialog: generate, paste or paint a board.
+// The New game dialog. Each of its tabs is a source of games, with
+//   refresh(changed)   bring its fields up to date, after the field `changed` or when it is shown
+//   produce(signal)    resolves to {state, notices}: the game to open, and what was guessed
+//   started()          optional: that game has begun
 
 import { Editor } from "./editor.js";
-import { $, ask, count, tell, whileBusy } from "./util.js";
-
-/** Replace a select's [text, value] options, keeping its choice if that is still there. */
-function offer(select, options, fallback) {
-  const chosen = select.value;
-  select.replaceChildren(...options.map(([text, value]) => new Option(text, value)));
-  select.value = options.some(([, value]) => value === chosen) ? chosen : fallback;
-}
+import { Generator } from "./generator.js";
+import { complain } from "./message.js";
+import { Paster } from "./paster.js";
+import { Recent } from "./recent.js";
+import { $, tell } from "./util.js";
 
 export class Chooser {
   #dialog = $("#new-dialog");
@@ -16,73 +16,58 @@ export class Chooser {
   #fields = this.#form.elements;
   #task = null;
 
-  /** `open(boards, notices)` starts the game, and rejects if the server will not have it. */
+  /** `open(state, notices, signal)` starts a game, and rejects if the server will not have it. */
   constructor(menu, game, open) {
-    Object.assign(this, { menu, open });
-    for (const select of [this.#fields.rules, this.#fields.pasteRules, this.#fields.paintRules]) {
-      select.append(...Object.entries(menu.rules).map(([name, { title }]) => new Option(title, name)));
-    }
-    this.editor = new Editor(this.#form, menu);
-    $("#copy").onclick = () => game.state && this.editor.copy(game.board, game.position);
-    this.#form.oninput = ({ target }) => {
-      if (target === this.#fields.rules) this.#fields.size.value = ""; // each game has its own
-      this.#refresh();
+    this.open = open;
+    this.sources = {
+      generate: new Generator(this.#fields, menu),
+      paste: new Paster(this.#fields, menu),
+      paint: new Editor(this.#fields, menu, game),
+      recent: new Recent(this.#fields, menu, game),
     };
+    this.#form.oninput = ({ target }) => this.#refresh(target);
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       this.#submit();
     };
-    this.#dialog.onclose = () => this.#task?.abort();
-    this.#refresh();
+    // The close event comes a moment after the player gives up, and an answer could slip in.
+    this.#dialog.oncancel = this.#dialog.onclose = () => this.#task?.abort();
+    this.#dialog.querySelector("[data-close]").addEventListener("click", () => this.#task?.abort());
   }
 
-  /** Open the dialog; with `text`, as if that had been pasted into it. */
-  show(text) {
-    if (text) {
-      this.#fields.source.value = "paste";
-      this.#fields.text.value = text;
-    }
+  /** Open the dialog: with `text` pasted into it, or ready to generate a board `like` another. */
+  show({ text, like } = {}) {
+    if (text) this.sources.paste.fill(text);
+    if (like) this.sources.generate.imitate(like);
+    if (text || like) this.#fields.source.value = text ? "paste" : "generate";
     this.#refresh();
     this.#dialog.showModal();
   }
 
-  async generate(signal) {
-    const { rules, size, level } = this.#fields;
-    const wish = { rules: rules.value, size: size.value.split("x").map(Number), level: level.value };
-    return ask("generate", wish, signal);
-  }
-
-  #refresh() {
+  /** Any change of mind gives up the game that was being made. */
+  #refresh(changed = null) {
+    const chosen = this.#fields.source.value;
+    this.#task?.abort();
+    this.#dialog.dataset.source = chosen;
     for (const fieldset of this.#form.querySelectorAll("fieldset")) {
-      fieldset.hidden = fieldset.disabled = fieldset.dataset.source !== this.#fields.source.value;
+      fieldset.hidden = fieldset.disabled = fieldset.dataset.source !== chosen;
     }
-    const { size: usual, sizes, levels } = this.menu.rules[this.#fields.rules.value];
-    offer(this.#fields.size, sizes.map((size) => [size.join(" × "), size.join("x")]), usual.join("x"));
-    offer(this.#fields.level, Object.entries(levels).map(([name, [colors, moves]]) => {
-      const detail = moves ? count(moves, "move") : count(colors, "color");
-      return [`${name[0].toUpperCase()}${name.slice(1)}, ${detail}`, name];
-    }), "easy");
-    this.editor.draw();
     tell($("#new-status"), "");
-  }
-
-  async #boards(signal) {
-    const { source, text, pasteRules } = this.#fields;
-    if (source.value === "paint") return { boards: [this.editor.board()] };
-    if (source.value === "paste") return ask("parse", { text: text.value, rules: pasteRules.value }, signal);
-    return whileBusy($("#new-status"), "Making a puzzle…", this.generate(signal));
+    this.sources[chosen].refresh(changed);
   }
 
   async #submit() {
     this.#task?.abort();
     const { signal } = (this.#task = new AbortController());
+    const source = this.sources[this.#fields.source.value];
     try {
-      const { boards, notices } = await this.#boards(signal);
-      await this.open(boards, notices);
+      const { state, notices = [] } = await source.produce(signal);
+      await this.open(state, notices, signal);
+      source.started?.();
       this.#dialog.close();
       $("#board").focus();
     } catch (error) {
-      if (!signal.aborted) tell($("#new-status"), error.message, "error");
+      if (!signal.aborted) complain(error);
     }
   }
 }

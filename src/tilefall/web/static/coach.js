@@ -1,9 +1,13 @@
-// Hint, Solve and Step: asks the solver for a line, then shows it or plays it.
+// Hint, Solve and Step: asks the solver for its lines, then shows one or plays it.
 
-import { $, ask, count, same, sleep, tell, whileBusy } from "./util.js";
+import { ask } from "./api.js";
+import { offer, say, sayWhile } from "./message.js";
+import { announce, hintWords } from "./narrator.js";
+import { count, same, sleep } from "./util.js";
 
 export class Coach {
-  #plan = null; // the solver's answer, and the line that it was asked about
+  #plan = null; // the server's advice, the game that it was `asked` about, and the `chosen` line
+  #search = null; // the request under way, which Hint, Solve and Step share
   #task = null; // aborts the hint or playback in progress
   playing = false;
 
@@ -12,16 +16,14 @@ export class Coach {
   }
 
   stop() {
-    this.#task?.abort();
-    this.playing = false;
-    this.view.highlight("hinted");
-    this.view.unmark("advice");
-    this.onChange();
+    this.#search?.controller.abort();
+    this.#search = null;
+    this.#endTask();
   }
 
-  /** An open verdict is worth another search, since each move makes the board smaller. */
+  /** An open verdict is worth another search after a move, which makes the board smaller. */
   async hint() {
-    if (this.#plan?.clearable === "unknown") this.#plan = null;
+    if (this.#plan?.tone === "unknown" && !same(this.#plan.asked, this.game.line)) this.#plan = null;
     await this.#nextMove(this.#begin(false));
   }
 
@@ -43,22 +45,43 @@ export class Coach {
     }
   }
 
-  #begin(playing) {
-    this.stop();
-    this.#task = new AbortController();
+  #endTask(playing = false) {
+    this.#task?.abort();
     this.playing = playing;
+    this.view.highlight("hinted");
+    this.view.unmark("advice");
     this.onChange();
+  }
+
+  #begin(playing) {
+    this.#endTask(playing);
+    this.#task = new AbortController();
     return this.#task.signal;
   }
 
-  /** The rest of the plan, for as long as the game has followed it. */
-  #rest() {
-    if (!this.#plan) return null;
-    const { board, moves } = this.game.line;
-    const planned = [...this.#plan.line.moves, ...this.#plan.moves];
-    const follows = board === this.#plan.line.board && moves.length >= this.#plan.line.moves.length
-      && moves.every((move, k) => same(move, planned[k]));
-    return follows && moves.length < planned.length ? planned.slice(moves.length) : null;
+  /** The moves still to come in one of the plan's lines, if the game has followed it so far. */
+  #rest(line) {
+    if (!line) return [];
+    const [{ board, moves }, { asked }] = [this.game.line, this.#plan];
+    const planned = [...asked.moves, ...line.moves];
+    const follows = same(board, asked.board) && moves.length >= asked.moves.length
+      && same(moves, planned.slice(0, moves.length));
+    return follows ? planned.slice(moves.length) : [];
+  }
+
+  get #planApplies() {
+    return this.#plan && (same(this.#plan.asked, this.game.line) || this.#rest(this.#plan.chosen).length > 0);
+  }
+
+  /** Make a plan. No line is chosen for the player while undoing would bring a win back. */
+  #think(seconds = undefined) {
+    const [asked, controller] = [this.game.line, new AbortController()];
+    const request = ask("advice", { ...asked, seconds }, controller.signal);
+    const text = seconds ? `Thinking, with ${seconds} s for each search…` : "Thinking…";
+    const done = sayWhile(text, request, seconds && 4 * seconds)
+      .then((advice) => (this.#plan = { ...advice, asked, chosen: advice.undos ? null : advice.lines[0] }))
+      .finally(() => this.#search?.controller === controller && (this.#search = null));
+    this.#search = { controller, done };
   }
 
   /** Find the next move and point it out. */
@@ -67,20 +90,46 @@ export class Coach {
     await this.view.settled;
     signal.throwIfAborted();
     if (this.game.position.ending) return null;
-    if (!this.#rest()) {
-      const { line } = this.game;
-      const advice = await whileBusy($("#status"), "Thinking…", ask("advice", line, signal));
-      this.#plan = { ...advice, line };
-    }
-    const rest = this.#rest() ?? [];
-    const { text, clearable } = this.#plan;
-    const more = rest.length ? `${count(rest.length, "move")} to go.` : "Try Undo.";
-    tell($("#status"), `${text} ${more}`, clearable);
-    const [move] = rest;
-    if (!move) return null;
-    const { cells } = this.game.position.choices.find((choice) => same(choice.move, move));
-    this.view.highlight("hinted", cells);
+    if (!this.#search && !this.#planApplies) this.#think();
+    await this.#search?.done;
+    signal.throwIfAborted();
+
+    const { text, tone } = this.#plan.chosen ?? this.#plan;
+    const rest = this.#rest(this.#plan.chosen);
+    say(rest.length ? `${text} ${count(rest.length, "move")} to go.` : text, tone, this.#offers());
+    if (rest.length) this.#pointOut(rest[0]);
+    return rest[0];
+  }
+
+  #pointOut(move) {
+    const choice = this.game.position.choices.find((each) => same(each.move, move));
+    this.view.highlight("hinted", choice.cells);
     if (move[2]) this.view.arrow("advice", move);
-    return move;
+    announce(hintWords(this.game.position, choice));
+  }
+
+  #offers() {
+    const { lines, chosen, asked, undos, longer } = this.#plan;
+    const others = lines.filter((line) => line !== chosen && this.#rest(line).length);
+    const rewind = () => this.game.rewind(asked.moves.length - undos);
+    return [
+      undos && !chosen && offer(`Undo ${count(undos, "move")}`, rewind),
+      ...others.map((line) => offer(line.label, () => this.#choose(line))),
+      longer && offer("Search longer", () => this.#searchLonger(longer)),
+    ].filter(Boolean);
+  }
+
+  #choose(line) {
+    this.#plan.chosen = line;
+    return this.#nextMove(this.#begin(false));
+  }
+
+  async #searchLonger(seconds) {
+    this.stop();
+    const signal = this.#begin(false);
+    await this.game.idle;
+    signal.throwIfAborted();
+    this.#think(seconds);
+    await Promise.all([this.#search.done, this.#nextMove(signal)]);
   }
 }

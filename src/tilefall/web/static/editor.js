@@ -1,74 +1,123 @@
-// Painting a board. Tiles stay where they are painted until the game starts.
+// The Paint tab. Tiles stay where they are painted until the game starts.
 
+import { Draft } from "./draft.js";
 import { listen } from "./input.js";
-import { $, element } from "./util.js";
+import { cellWords } from "./narrator.js";
+import { EMPTY, boardOf, gridOf, paintingOf, sizeUnder, tilesOutside } from "./painting.js";
+import { RulesField } from "./rules-field.js";
+import { newGame } from "./saves.js";
+import { historyKey } from "./shortcuts.js";
+import { $, count, element, same, setVariables, tell } from "./util.js";
 import { BoardView, tileElement } from "./view.js";
 
 export class Editor {
   #view = new BoardView($("#canvas"));
-  #painted = new Map(); // colors by "x,y"; a smaller size hides tiles without losing them
-  #styles = [];
+  #stroke = null;
+  #brushes = [];
 
-  constructor(form, menu) {
-    Object.assign(this, { fields: form.elements, menu });
-    this.fields.width.max = this.fields.height.max = menu.maxSide;
-    this.#offer(menu.brushes);
-    const paint = (cell) => this.#paint(cell);
-    listen(this.#view, { press: paint, point: (cell, pressed) => cell && pressed && paint(cell) });
-    $("#wipe").onclick = () => {
-      this.#painted.clear();
-      this.draw();
+  constructor(fields, menu, game) {
+    Object.assign(this, { fields, menu, game });
+    this.rules = new RulesField(fields.paintRules, fields.paintChanges, menu);
+    const blank = { ...EMPTY, rules: this.rules.value, ...sizeUnder(EMPTY, this.rules.entry.usualSize) };
+    this.draft = new Draft(blank, () => $("#canvas").offsetParent && this.#draw());
+    fields.width.max = fields.height.max = menu.maxSide;
+    listen(this.#view, {
+      press: (cell) => this.#paint([cell], (this.#stroke = {})),
+      sweep: (cells) => this.#paint(cells, this.#stroke),
+      describe: (cell) => ($("#canvas-text").textContent = cellWords(this.#picture, cell)),
+    });
+    this.#connect("#paint-undo", () => this.draft.undo());
+    this.#connect("#paint-redo", () => this.draft.redo());
+    this.#connect("#wipe", () => this.draft.change(EMPTY));
+    this.#connect("#copy", () => this.draft.change(paintingOf(game)));
+    addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  refresh(changed = null) {
+    const edit = changed?.validity.valid && this.#edit(changed);
+    if (edit) this.draft.change(edit, changed);
+    this.#draw(changed);
+  }
+
+  produce() {
+    const board = boardOf(this.draft.now, this.rules.entry.puzzle);
+    if (!board.columns.flat().length) throw new Error("Paint some tiles first.");
+    return { state: newGame([board]) };
+  }
+
+  #connect(selector, action) {
+    $(selector).onclick = () => {
+      action();
+      this.#draw();
     };
   }
 
-  copy(board, { columns, height, styles }) {
-    const cells = columns.flatMap((column, x) => column.map((color, y) => [`${x},${y}`, color]));
-    this.#painted = new Map(cells);
-    const unused = this.menu.brushes.filter((brush) => !styles.some(({ fill }) => fill === brush.fill));
-    this.#offer([...styles, ...unused]);
-    this.fields.paintRules.value = board.rules;
-    this.fields.width.value = columns.length;
-    this.fields.height.value = height;
-    this.fields.target.value = board.moves ?? "";
-    this.draw();
+  /** The browser's own undo would change a field, wherever the keyboard is. Text keeps it. */
+  #onKey(event) {
+    const action = historyKey(event);
+    if (!action || !$("#canvas").offsetParent || event.target.matches("[type=text]")) return;
+    event.preventDefault();
+    $(`#paint-${action}`).click();
   }
 
-  draw() {
-    const { width } = this.fields;
-    const { puzzle, sizes } = this.menu.rules[this.fields.paintRules.value];
-    $("#target-box").hidden = this.fields.target.disabled = !puzzle;
-    width.min = puzzle ? sizes[0][0] : 1;
-    const columns = this.#grid();
-    this.#view.draw({ columns, height: columns[0].length, styles: this.#styles });
+  /** What a field's new value means for the painting. */
+  #edit({ name, value, valueAsNumber, checked }) {
+    const { value: rules, entry } = this.rules;
+    return {
+      paintRules: { rules, ...sizeUnder(this.draft.now, entry.usualSize) },
+      paintChanges: { rules },
+      width: { width: valueAsNumber, sized: true },
+      height: { height: valueAsNumber, sized: true },
+      target: { moves: valueAsNumber || null },
+      exact: { exact: checked },
+      boardName: { name: value },
+    }[name];
   }
 
-  board() {
-    const grid = this.#grid();
-    const columns = grid.map((column) => column.filter((color) => color !== null));
-    if (!columns.flat().length) throw new Error("Paint some tiles first.");
-    const { paintRules, target } = this.fields;
-    const moves = (!target.disabled && target.valueAsNumber) || null;
-    return { columns, height: grid[0].length, rules: paintRules.value, name: "", moves, exact: false };
+  #paint(cells, stroke) {
+    const [tiles, color] = [{ ...this.draft.now.tiles }, this.fields.brush.value];
+    for (const cell of cells) {
+      if (color) tiles[cell] = color;
+      else delete tiles[cell];
+    }
+    if (same(tiles, this.draft.now.tiles)) return;
+    this.draft.change({ tiles }, stroke);
+    this.#draw();
   }
 
-  #grid() {
-    const range = ({ valueAsNumber, min, max }) =>
-      Array.from({ length: Math.min(Math.max(valueAsNumber || 0, min), max) }, (_, k) => k);
-    return range(this.fields.width).map((x) =>
-      range(this.fields.height).map((y) => this.#painted.get(`${x},${y}`) ?? null));
+  get #picture() {
+    return { columns: gridOf(this.draft.now), height: this.draft.now.height, styles: this.#brushes };
   }
 
-  #paint(cell) {
-    const color = this.fields.brush.value || null;
-    if (this.#painted.get(`${cell}`) === color) return;
-    this.#painted.set(`${cell}`, color);
-    this.draw();
+  /** Show the draft, but leave alone a field that is being typed in. */
+  #draw(typing = null) {
+    const { fields, draft } = this;
+    const { width, height, rules, name, moves, exact, copied } = draft.now;
+    for (const [key, value] of Object.entries({ width, height, target: moves ?? "", boardName: name })) {
+      if (fields[key] !== typing) fields[key].value = value;
+    }
+    fields.exact.checked = exact;
+    this.rules.value = rules;
+    this.rules.refresh();
+    $("#target-box").hidden = $("#exact-box").hidden = fields.target.disabled = !this.rules.entry?.puzzle;
+    $("#paint-undo").disabled = !draft.canUndo;
+    $("#paint-redo").disabled = !draft.canRedo;
+    $("#copy").disabled = !this.game.state;
+    this.#offerBrushes(copied);
+    setVariables($("#new-dialog"), { aspect: width / height });
+    this.#view.draw(this.#picture);
+    const cut = tilesOutside(draft.now);
+    const warning = `This size leaves out ${count(cut, "painted tile")}. Undo, or make it larger.`;
+    tell($("#new-status"), cut ? warning : "", "no");
   }
 
-  #offer(styles) {
-    this.#styles = styles;
-    $("#brushes").replaceChildren(...[...styles, null].map((style, k) => {
-      const title = style?.color ?? "eraser";
+  #offerBrushes(copied) {
+    const extra = copied.filter(({ name }) => !this.menu.brushes.some((brush) => brush.name === name));
+    const brushes = [...this.menu.brushes, ...extra].map((style) => ({ ...style, color: style.name }));
+    if (same(brushes, this.#brushes)) return;
+    this.#brushes = brushes;
+    $("#brushes").replaceChildren(...[...brushes, null].map((style, k) => {
+      const title = style?.name ?? "eraser";
       const radio = Object.assign(element("input"), { type: "radio", name: "brush", title });
       Object.assign(radio, { value: style?.color ?? "", checked: k === 0 });
       const label = element("label");

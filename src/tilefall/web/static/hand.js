@@ -1,14 +1,17 @@
 // The player's hand: what pointing, picking and pushing do, given the server's legal moves.
 
 import { neighbor } from "./input.js";
-import { $, count, same } from "./util.js";
+import { announce, cellWords, worth } from "./narrator.js";
+import { same } from "./util.js";
 
 export class Hand {
   #pointed = null;
   #held = null; // the tile that waits for a direction
+  #pressed = null; // resolves to the cell of the tile under the last press, or to null
 
-  constructor(game, view, play) {
-    Object.assign(this, { game, view, play });
+  /** `play(move)` makes a legal move, and `refuse(move)` explains an illegal one. */
+  constructor(game, view, { play, refuse }) {
+    Object.assign(this, { game, view, play, refuse });
   }
 
   letGo() {
@@ -30,44 +33,75 @@ export class Hand {
     if (choice && !this.#drags) this.view.tip(cell, worth(choice));
   }
 
-  /** A press on a tile in motion is dropped: the player cannot know what will end up there. */
   press(cell) {
-    return !this.game.busy && this.view.isStill(cell);
+    this.#pressed = this.#aim(cell);
   }
 
-  pick(cell, from) {
-    if (!this.press(cell)) return;
-    if (!this.#drags) {
-      const [choice] = this.#choices(cell);
-      if (choice && choice === this.#choices(from)[0]) this.play(choice.move);
-    } else if (same(cell, from)) {
-      const moves = this.#held ? this.#choices(this.#held).map(({ move }) => move) : [];
-      const move = moves.find((each) => same(neighbor(each, each[2]), cell));
-      if (move) this.play(move);
-      else this.#hold(same(cell, this.#held) || !this.#choices(cell).length ? null : cell);
-    }
+  drag(direction) {
+    if (this.#drags) this.#pressed.then((cell) => cell && this.push(cell, direction));
+    return this.#drags;
   }
 
-  push(cell, direction) {
-    const choice = this.#choices(cell).find(({ move }) => move[2] === direction);
-    if (!choice || !this.press(cell)) return false;
-    this.play(choice.move);
-    return true;
+  async pick(cell, press) {
+    const stayed = same(cell, press.cell);
+    const [from, to] = await Promise.all([this.#pressed, stayed ? this.#pressed : this.#aim(cell)]);
+    if (!to) return;
+    if (this.#drags) return stayed && this.#take(to);
+    // A finger hides what it touches, so it may slide to its group. A mouse slides off to cancel.
+    const isMeant = stayed || press.slides || (from && this.#choices(from)[0] === this.#choices(to)[0]);
+    if (isMeant && !press.doubled) await this.#try(to);
+  }
+
+  /** Resolves to where the tile then is, or to null under rules that move no tile. */
+  async push(cell, direction) {
+    if (!this.#drags) return null;
+    if (!(await this.#try(cell, direction))) return cell;
+    const next = neighbor(cell, direction);
+    return this.view.follow(next) ?? next;
   }
 
   holding() {
     return this.#held;
   }
 
-  describe([x, y]) {
-    const [choice] = this.#choices([x, y]);
-    const color = this.game.position?.columns[x][y] ?? "empty";
-    const more = this.#held ? ", held" : choice && !this.#drags ? `, ${worth(choice)}` : "";
-    $("#cursor-text").textContent = `Column ${x}, row ${y}: ${color}${more}`;
+  /** After a move, the cell is told along with the outcome, once the tiles are at rest. */
+  describe(cell) {
+    if (this.game.position && !this.view.animating) announce(this.words(cell));
+  }
+
+  words(cell) {
+    const [choice] = this.#choices(cell);
+    const detail = same(cell, this.#held) ? "held" : choice && !this.#drags ? worth(choice) : "";
+    return cellWords(this.game.position, cell, detail);
   }
 
   get #drags() {
     return this.game.position?.directions.length > 0;
+  }
+
+  /** The cell that is meant by pointing at `cell` now, when the last move may be under way. */
+  async #aim(cell) {
+    if (!this.game.busy && !this.view.animating) return cell;
+    await this.game.idle;
+    return this.view.follow(cell);
+  }
+
+  /** Play the move or have it explained. Resolves to whether it was played. */
+  async #try([x, y], direction = undefined) {
+    const choice = this.#choices([x, y]).find(({ move }) => move[2] === direction);
+    if (choice) await this.play(choice.move);
+    else if (this.game.position?.columns[x]?.[y] && !this.game.position.ending) {
+      this.refuse(direction ? [x, y, direction] : [x, y]);
+    }
+    return Boolean(choice);
+  }
+
+  /** Move the held tile to `cell` if it can go there, and else hold the tile in `cell`. */
+  async #take(cell) {
+    const moves = this.#held ? this.#choices(this.#held).map(({ move }) => move) : [];
+    const move = moves.find((each) => same(neighbor(each, each[2]), cell));
+    if (move) await this.play(move);
+    else this.#hold(same(cell, this.#held) || !this.#choices(cell).length ? null : cell);
   }
 
   #choices([x, y]) {
@@ -81,8 +115,4 @@ export class Hand {
     this.view.unmark("way");
     for (const { move } of cell ? this.#choices(cell) : []) this.view.arrow("way", move);
   }
-}
-
-function worth({ cells, points }) {
-  return count(cells.length, "tile") + (points === null ? "" : ` · +${points}`);
 }

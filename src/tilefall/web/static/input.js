@@ -10,78 +10,115 @@ export function neighbor([x, y], direction) {
 
 /**
  * Calls these of `handler`, where it has them:
- *   point(cell, pressed)    the pointer or the cursor is on a cell, or on none
- *   press(cell)             a button or a finger goes down
- *   pick(cell, from)        it comes up again, having gone down on `from`; or Enter
- *   push(cell, direction)   a drag, or an arrow key with Shift; true if that moved a tile
+ *   point(cell)             the pointer or the cursor is on a cell, or on none
+ *   press(cell)             a button, a finger or Enter goes down
+ *   sweep(cells)            it passes over these cells while it is down
+ *   drag(direction)         it has gone about half a cell; true if that ends the press
+ *   pick(cell, press)       it comes up; `press` has its first `cell`, and if it `slides` or is `doubled`
  *   holding()               the cell that plain arrow keys should push, if any
+ *   push(cell, direction)   an arrow key, with Shift or a held tile; resolves to the cursor's new cell
  *   describe(cell)          the cursor has moved
  */
 export function listen(view, handler) {
-  const { root } = view;
-  let cursor = [0, 0];
-  let press = null;
+  const cursor = new Cursor(view);
+  listenToPointer(view, handler, cursor);
+  listenToKeys(view, handler, cursor);
+  return cursor;
+}
 
-  function moveCursor([x, y]) {
-    cursor = [Math.max(0, Math.min(x, view.width - 1)), Math.max(0, Math.min(y, view.height - 1))];
-    view.unmark("cursor");
-    view.mark("cursor", cursor);
+class Cursor {
+  #wanted = [0, 0];
+
+  constructor(view) {
+    this.view = view;
   }
+
+  /** Always on the board, though that may have shrunk. */
+  get cell() {
+    const { width = 1, height = 1 } = this.view;
+    return [width, height].map((side, k) => Math.max(0, Math.min(this.#wanted[k], side - 1)));
+  }
+
+  moveTo(cell = this.cell) {
+    this.#wanted = cell;
+    this.view.unmark("cursor");
+    this.view.mark("cursor", this.cell);
+  }
+}
+
+function listenToPointer(view, handler, cursor) {
+  const { root } = view;
+  let press = null;
 
   root.addEventListener("pointerdown", (event) => {
     const cell = view.cellAt(event);
+    press = null; // a second finger means a pinch, and no move
     if (event.button !== 0 || !event.isPrimary || !cell) return;
     root.setPointerCapture(event.pointerId);
     root.classList.remove("keyed");
-    moveCursor(cell);
-    press = { cell, x: event.clientX, y: event.clientY };
-    if (handler.press?.(cell) === false) press = null;
-    handler.point?.(cell, press !== null);
+    cursor.moveTo(cell);
+    press = { cell, first: event, last: event, slides: event.pointerType !== "mouse" };
+    handler.press?.(cell);
+    handler.point?.(cell);
   });
 
+  // Only mouse events count clicks.
+  root.addEventListener("mousedown", ({ detail }) => press && (press.doubled = detail === 2));
+
   root.addEventListener("pointermove", (event) => {
-    handler.point?.(view.cellAt(event), press !== null);
+    handler.point?.(view.cellAt(event));
     if (!press) return;
-    const [dx, dy] = [event.clientX - press.x, event.clientY - press.y];
+    handler.sweep?.(view.cellsBetween(press.last, event));
+    press.last = event;
+    const [dx, dy] = [event.clientX - press.first.clientX, event.clientY - press.first.clientY];
     if (Math.hypot(dx, dy) < view.cellSize * 0.45) return;
     const direction = Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up";
-    if (handler.push?.(press.cell, direction)) press = null;
+    if (handler.drag?.(direction)) press = null;
   });
 
   root.addEventListener("pointerup", (event) => {
     const cell = view.cellAt(event);
-    if (press && cell) handler.pick?.(cell, press.cell);
+    if (press && cell) handler.pick?.(cell, press);
     press = null;
   });
 
   for (const type of ["pointerleave", "pointercancel"]) {
     root.addEventListener(type, () => {
       press = null;
-      handler.point?.(null, false);
+      handler.point?.(null);
     });
   }
 
   root.addEventListener("focus", () => {
     if (!press && root.matches(":focus-visible")) root.classList.add("keyed");
-    moveCursor(cursor);
+    cursor.moveTo();
   });
+}
 
-  root.addEventListener("keydown", (event) => {
-    const direction = ARROWS[event.key];
-    const picks = event.key === "Enter" || event.key === " ";
-    if (!(direction || picks) || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    root.classList.add("keyed");
-    moveCursor(cursor);
-    const held = handler.holding?.() ?? (event.shiftKey ? cursor : null);
-    if (picks) {
-      if (!event.repeat && handler.press?.(cursor) !== false) handler.pick?.(cursor, cursor);
-    } else if (held && handler.push?.(held, direction)) {
-      moveCursor(neighbor(held, direction));
-    } else if (!handler.holding?.()) {
-      moveCursor(neighbor(cursor, direction));
+function listenToKeys({ root }, handler, cursor) {
+  let earlier = Promise.resolve(); // a key waits for the move before it, which may carry the cursor
+
+  async function obey({ key, shiftKey }) {
+    const [direction, { cell }] = [ARROWS[key], cursor];
+    const held = handler.holding?.() ?? (shiftKey ? cell : null);
+    if (direction) {
+      cursor.moveTo((held && (await handler.push?.(held, direction))) ?? neighbor(cell, direction));
+    } else {
+      handler.press?.(cell);
+      await handler.pick?.(cell, { cell });
     }
-    handler.point?.(cursor, false);
-    handler.describe?.(cursor);
+    handler.point?.(cursor.cell);
+    handler.describe?.(cursor.cell);
+  }
+
+  root.addEventListener("keydown", async (event) => {
+    const picks = event.key === "Enter" || event.key === " ";
+    if (!(ARROWS[event.key] || picks) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (picks && event.repeat) return;
+    root.classList.add("keyed");
+    const done = earlier.then(() => obey(event));
+    earlier = Promise.allSettled([done]);
+    await done;
   });
 }

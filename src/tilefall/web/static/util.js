@@ -10,6 +10,10 @@ export function element(tag, className = "", text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
 
+export function button(text, onclick, className = "") {
+  return Object.assign(element("button", className, text), { type: "button", onclick });
+}
+
 export function setVariables(target, variables) {
   for (const [name, value] of Object.entries(variables)) {
     target.style.setProperty(`--${name}`, value);
@@ -21,30 +25,15 @@ export function tell(target, text, tone = "") {
   target.dataset.tone = tone;
 }
 
-/** Say `text` while `work` runs, and why if that takes long. */
-export async function whileBusy(target, text, work) {
+/** Say `text` while `work` runs, and why if that takes over `usual` seconds. */
+export async function whileBusy(target, text, work, usual = 6) {
   tell(target, text, "busy");
   const timer = setTimeout(() => {
     if (target.textContent === text) target.append(" The first search has to compile the solver.");
-  }, 4000);
+  }, 1000 * usual);
   try {
     return await work;
   } finally {
     clearTimeout(timer);
   }
-}
-
-/** Ask the server. A refusal becomes an Error with a sentence for the player. */
-export async function ask(action, data = {}, signal = undefined) {
-  let response;
-  try {
-    response = await fetch(`api/${action}`, { method: "POST", body: JSON.stringify(data), signal });
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw new Error("The server does not answer. Run tilefall play again; your game is saved.");
-  }
-  const answer = await response.json().catch(() => ({ error: "the server failed; see its output" }));
-  signal?.throwIfAborted();
-  if (answer.error) throw new Error(`${answer.error[0].toUpperCase()}${answer.error.slice(1)}.`);
-  return answer;
 }

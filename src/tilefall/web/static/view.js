@@ -1,6 +1,6 @@
 // Draws a board and animates the steps that the server sends. It knows no rules.
 
-import { element, setVariables } from "./util.js";
+import { element, setVariables, sleep } from "./util.js";
 
 const TURNS = { right: "0deg", down: "90deg", left: "180deg", up: "270deg" };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -21,7 +21,8 @@ export function tileElement({ color, fill, edge, ink, shape, letter }) {
 export class BoardView {
   #tiles = new Map(); // by "x,y"
   #styles = new Map(); // by color
-  #show = null; // the steps being animated
+  #steps = []; // that led to the position, if they were shown
+  #show = null; // stands for the animation in progress
   settled = Promise.resolve(); // resolves when the animation ends
 
   constructor(root) {
@@ -33,15 +34,29 @@ export class BoardView {
     return this.#show !== null;
   }
 
-  /** Whether the running animation leaves `cell` alone, so it already shows what it will hold. */
-  isStill(cell) {
-    const stirred = (this.#show?.steps ?? []).flatMap((step) => [...step.cells, ...step.moved.flat()]);
-    return !stirred.some((other) => `${other}` === `${cell}`);
+  /**
+   * Where the tile that a player aimed at during the last move has come to rest, or null.
+   * A swapped tile is followed from its new cell. Among other moving tiles no aim is certain.
+   */
+  follow(cell) {
+    const [first, ...rest] = this.#steps;
+    if (!first) return null;
+    const isAmong = (cells) => cells.some((other) => `${other}` === `${cell}`);
+    if (first.kind !== "swap" || !isAmong(first.cells)) {
+      return this.#steps.some((step) => isAmong([...step.cells, ...step.moved.flat()])) ? null : cell;
+    }
+    for (const { cells, moved } of rest) {
+      if (isAmong(cells)) return null;
+      cell = moved.find(([from]) => isAmong([from]))?.[1] ?? cell;
+    }
+    return cell;
   }
 
   /** Show a position at once, ending any animation. */
   draw({ columns, height, styles }) {
     this.#show = null;
+    this.#steps = [];
+    this.settled = Promise.resolve();
     this.width = columns.length;
     this.height = height;
     this.#styles = new Map(styles.map((style) => [style.color, style]));
@@ -49,10 +64,11 @@ export class BoardView {
     this.#lay(columns);
   }
 
-  /** Show a position by playing the steps that led to it. */
-  animate(position) {
+  /** Show a position by playing the steps that led to it. `onStep` gets each as it begins. */
+  animate(position, onStep) {
     this.draw(position);
-    if (!reducedMotion.matches) this.settled = this.#play(position);
+    this.#steps = position.steps;
+    this.settled = this.#play(position, onStep);
   }
 
   /** The cell under a pointer event, or null. */
@@ -61,6 +77,16 @@ export class BoardView {
     const x = Math.floor((clientX - left - this.root.clientLeft) / this.cellSize);
     const y = this.height - 1 - Math.floor((clientY - top - this.root.clientTop) / this.cellSize);
     return x >= 0 && x < this.width && y >= 0 && y < this.height ? [x, y] : null;
+  }
+
+  /** The cells on the straight way between two pointer events. */
+  cellsBetween(from, to) {
+    const [dx, dy] = [to.clientX - from.clientX, to.clientY - from.clientY];
+    const samples = Math.ceil((2 * Math.hypot(dx, dy)) / this.cellSize);
+    const shares = Array.from({ length: samples }, (_, k) => (k + 1) / samples);
+    return shares
+      .map((share) => this.cellAt({ clientX: from.clientX + share * dx, clientY: from.clientY + share * dy }))
+      .filter(Boolean);
   }
 
   get cellSize() {
@@ -105,17 +131,31 @@ export class BoardView {
     this.tileLayer.replaceChildren(...this.#tiles.values());
   }
 
-  async #play(position) {
-    const show = (this.#show = { steps: position.steps });
+  async #play(position, onStep) {
+    const show = (this.#show = {});
     for (const step of position.steps) {
       this.#lay(step.before);
-      const animations = step.kind === "remove"
-        ? step.cells.map((cell) => this.#vanish(cell, step === position.steps[0] ? 150 : 320))
-        : step.moved.map(([from, to]) => this.#travel(from, to, step.kind));
-      await Promise.allSettled(animations.map((animation) => animation.finished));
+      onStep(step);
+      const chained = step !== position.steps[0];
+      await (reducedMotion.matches ? this.#still(step, chained) : this.#motion(step, chained));
       if (this.#show !== show) return;
     }
-    this.draw(position);
+    this.#show = null;
+    this.#lay(position.columns);
+  }
+
+  /** Without motion, a cascade is a row of still pictures that mark what goes next. */
+  async #still({ kind, cells }, chained) {
+    if (kind !== "remove") return;
+    this.highlight("going", cells);
+    await sleep(chained ? 500 : 200);
+  }
+
+  #motion({ kind, cells, moved }, chained) {
+    const animations = kind === "remove"
+      ? cells.map((cell) => this.#vanish(cell, chained ? 320 : 150))
+      : moved.map(([from, to]) => this.#travel(from, to, kind));
+    return Promise.allSettled(animations.map((animation) => animation.finished));
   }
 
   #vanish(cell, duration) {

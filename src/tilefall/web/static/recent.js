@@ -1,0 +1,52 @@
+// The Recent tab: the games that this browser keeps.
+
+import { forget, save, savedGame, savedGames } from "./saves.js";
+import { $, button, count, element } from "./util.js";
+
+export class Recent {
+  constructor(fields, menu, game) {
+    Object.assign(this, { fields, menu, game });
+  }
+
+  refresh(changed = null) {
+    if (changed?.name === "recent") return;
+    const games = savedGames();
+    const chosen = games.find(({ id }) => id !== this.game.state?.id) ?? games[0];
+    const rows = games.map((each) => this.#row(each, each === chosen));
+    $("#recent").replaceChildren(...(rows.length ? rows : ["No game is saved yet."]));
+  }
+
+  produce() {
+    const state = savedGame($("#recent :checked:enabled")?.value);
+    if (!state) throw new Error("Choose a game first.");
+    return { state };
+  }
+
+  #row(state, checked) {
+    const radio = Object.assign(element("input"), { type: "radio", name: "recent", value: state.id, checked });
+    const [label, words, row] = [element("label"), element("span", "", this.#title(state)), element("div")];
+    words.append(element("small", "", progress(state)));
+    label.append(radio, words);
+    const toggle = button("Remove", () => {
+      if (radio.disabled) save(state);
+      else forget(state);
+      radio.disabled = !savedGame(state.id);
+      toggle.textContent = radio.disabled ? "Bring back" : "Remove";
+    }, "quiet");
+    row.append(label, state.id === this.game.state?.id ? element("small", "", "in play") : toggle);
+    return row;
+  }
+
+  #title({ boards, index }) {
+    const { name, rules, columns, height } = boards[index];
+    const title = this.menu.rules[rules]?.title ?? rules;
+    return [name, title, `${columns.length} × ${height}`].filter(Boolean).join(" · ");
+  }
+}
+
+function progress({ boards, index, levels, touched }) {
+  const won = Object.values(levels).filter((level) => level.won).length;
+  const moves = count(levels[index]?.played ?? 0, "move") + (won ? ", won" : "");
+  const when = new Date(touched).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return `${boards.length > 1 ? `${won} of ${boards.length} boards won` : moves} · ${when}`;
+}
