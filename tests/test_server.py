@@ -10,7 +10,7 @@ import uvicorn
 
 from tilefall import Board, replay, solve
 from tilefall.formats import parse
-from tilefall.web import actions, server
+from tilefall.web import searcher, server
 
 MAYAN = "rules: mayan\nmoves: 1\naa.a.\n"
 
@@ -72,6 +72,9 @@ def test_requests_are_capped_with_or_without_a_length(client):
         ("parse", {"text": "ab" * 21, "rules": ""}, "up to 40x40"),
         ("parse", {"text": "a.\n.a", "rules": ""}, "upside down"),
         ("generate", {"rules": "mayan", "size": [99, 99], "level": "easy"}, "from the menu"),
+        ("advice", game("aab") | {"seconds": 1000}, "up to 96 seconds"),
+        ("review", game("aab"), "not over"),
+        ("refusal", game("aab") | {"move": ["x"]}, "a move under samegame rules"),
     ],
 )
 def test_bad_requests_get_a_sentence(client, action, data, cause):
@@ -121,8 +124,48 @@ def test_advice_tells_whether_the_board_can_be_cleared(client, data, clearable, 
     assert end.cleared is (clearable == "yes")
 
 
+@pytest.mark.parametrize("rules", ["tatham", "samegame(ending=max(0, 1-r), points=(n-2)^2)"])
+def test_advice_gives_the_best_line_and_the_best_that_clears(client, rules):
+    text = f"rules: {rules}\nabaa\nabaa\nbbab"
+    answer = client.post("/api/advice", json=game(text)).json()
+    best, clearing = (replay(parse(text), line["moves"]) for line in answer["lines"])
+    assert (sum(best.points), sum(clearing.points)) == (29, 18)
+    assert clearing.board.cleared and answer["moves"] == answer["lines"][1]["moves"]
+
+
+@pytest.mark.parametrize(
+    ("data", "undos"),
+    [
+        (game(MAYAN), None),
+        (game(MAYAN, [3, 0, "right"]), 1),
+        (game(MAYAN.replace("1", "3"), [3, 0, "right"], [0, 0, "right"], [0, 0, "right"]), 2),
+        (game("rules: mayan\naa.b.", [3, 0, "left"]), None),
+    ],
+)
+def test_advice_counts_the_undos_that_bring_a_win_back(client, data, undos):
+    assert client.post("/api/advice", json=data).json()["undos"] == undos
+
+
+@pytest.mark.parametrize(
+    ("data", "words", "costliest"),
+    [
+        (game("aaa", [0, 0]), "You: 1001 points. Solver: 1001 points, the best possible.", None),
+        (game("rules: clickomania\nbbaab", [0, 0], [0, 0]), "cost the most: 1 tile.", 1),
+        (
+            game("rules: mayan\naa.a.", [0, 0, "right"], [3, 0, "left"]),
+            "You: 2 moves. Solver: 1 move, the fewest possible. Move 1 cost the most: 1 move.",
+            1,
+        ),
+    ],
+)
+def test_a_review_speaks_of_what_the_rules_count(client, data, words, costliest):
+    answer = client.post("/api/review", json=data).json()
+    assert words in answer["text"]
+    assert answer["costliest"] == costliest
+
+
 def test_a_search_cut_short_is_unknown(client, monkeypatch):
-    monkeypatch.setattr(actions, "SEARCH_SECONDS", 1e-9)
+    monkeypatch.setattr(searcher, "SEARCH_SECONDS", 1e-9)
     answer = client.post("/api/advice", json=game("rules: mayan\nabcab\nbcabc\ncabca")).json()
     assert (answer["clearable"], answer["moves"]) == ("unknown", [])
 

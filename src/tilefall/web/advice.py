@@ -16,7 +16,7 @@ _VERDICTS = {
     "no": "No, the board cannot be cleared from here.",
     "unknown": "Time ran out, so it is unknown whether the board can be cleared.",
 }
-_PRIZE = 100_000  # for clearing the board, so that the search puts that first and points second
+_LEAST_PRIZE = 1000  # for clearing the board; the search is tuned for a bonus of this size
 
 
 class Option(NamedTuple):
@@ -80,7 +80,7 @@ def _to_finish(line: Replay, searcher: Searcher) -> Advice:
     clearing = best
     hopeless = rules_of(board).is_hopeless(board) or (best.proven and line.score is None)
     if line.score is not None and not best.cleared and not hopeless:
-        clearing = _best_clearing(board, searcher)
+        clearing = _best_clearing(board, best, searcher)
         hopeless = clearing.proven
     if not clearing.cleared:
         clearable = "no" if hopeless else "unknown"
@@ -110,24 +110,25 @@ def _outlook(line: Replay, found: Solution, searcher: Searcher) -> str:
     return f"{subject} ends with {_points(line, found)}."
 
 
-def _best_clearing(board: Board, searcher: Searcher) -> Solution:
+def _best_clearing(board: Board, best: Solution, searcher: Searcher) -> Solution:
     """The highest score among lines that clear. If it leaves tiles, `proven` says that all do."""
     any_line = searcher.search(board, "clear")
     if not any_line.cleared:
         return any_line
-    prized = searcher.search(replace(board, rules=_with_prize(board.rules)), "score")
+    prize = max(_LEAST_PRIZE, best.score or 0)  # no line that leaves tiles can make up for it
+    prized = searcher.search(replace(board, rules=_with_prize(board.rules, prize)), "score")
     score = replay(board, prized.moves or ()).score
     if prized.cleared and (score or 0) >= (any_line.score or 0):
         return replace(prized, score=score)
     return replace(any_line, proven=False)
 
 
-def _with_prize(rules: str) -> str:
-    """The name of the same rules, with the prize in place of their own ending."""
+def _with_prize(rules: str, prize: int) -> str:
+    """The name of the same rules, with a prize for clearing in place of their own ending."""
     base, _, changes = rules.removesuffix(")").partition("(")
     pairs = re.split(r",(?= *\w+ *=(?!=))", changes)
     kept = [pair for pair in pairs if pair.partition("=")[0].strip() not in ("", "ending")]
-    return f"{base}({','.join([f'ending={_PRIZE} if r == 0 else 0', *kept])})"
+    return f"{base}({','.join([f'ending={prize} if r == 0 else 0', *kept])})"
 
 
 def _to_clear(line: Replay, searcher: Searcher) -> Advice:

@@ -1,0 +1,101 @@
+"""The Paint tab."""
+
+from page_steps import TWO_RUNS, drag, keys, new_game, paste, says, shows, spot, start
+from playwright.sync_api import expect
+
+pytest_plugins = ["page_fixtures"]
+
+
+def painted(page, tiles):
+    expect(page.locator("#canvas .tile")).to_have_count(tiles)
+
+
+def stroke(page, start, end):
+    drag(page, start, end, "#canvas", steps=1)
+
+
+def test_paint(page):
+    page.click("#new")
+    page.check("[value=paint]")
+    page.fill("[name=width]", "3")
+    page.fill("[name=height]", "2")
+    page.click("#start")
+    expect(page.locator("#new-status")).to_have_text("Paint some tiles first.")
+    drag(page, (0, 1), (2, 1), "#canvas")
+    for brush, cell in ("blue", (0, 0)), ("eraser", (2, 1)):
+        page.get_by_title(brush).check()
+        page.mouse.click(*spot(page, *cell, "#canvas"))
+    page.click("#start")
+    shows(page, "red . .\nblue red .")
+
+
+def test_ctrl_z_undoes_a_stroke_however_fast_and_leaves_the_size(page):
+    new_game(page, "paint")
+    page.fill("[name=height]", "16")
+    stroke(page, (0, 15), (14, 15))
+    stroke(page, (0, 0), (0, 4))
+    painted(page, 20)
+    page.focus("[name=height]")
+    keys(page, "Control+z")
+    painted(page, 15)
+    expect(page.locator("[name=height]")).to_have_value("16")
+    keys(page, "Control+y")
+    start(page)
+    expect(page.locator("#tiles")).to_have_text("20")
+
+
+def test_a_painting_outlasts_clear_copy_a_reload_and_a_smaller_size(page):
+    new_game(page, "paint")
+    stroke(page, (0, 0), (0, 4))
+    for button, tiles in ("#wipe", 0), ("#copy", 12):
+        page.click(button)
+        painted(page, tiles)
+        page.reload()
+        new_game(page, "paint")
+        painted(page, tiles)
+        page.click("#paint-undo")
+        painted(page, 5)
+    page.fill("[name=height]", "3")
+    says(page, "leaves out 2 painted tiles", "#new-status")
+    page.fill("[name=height]", "5")
+    painted(page, 5)
+    expect(page.locator("#new-status")).to_be_empty()
+
+
+def test_the_size_follows_the_rules_and_the_canvas_the_window(page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    new_game(page, "paint")
+    page.select_option("[name=paintRules]", "move-the-box")
+    expect(page.locator("[name=width]")).to_have_value("7")
+    expect(page.locator("[name=height]")).to_have_value("9")
+    assert page.locator("#canvas").bounding_box()["height"] > 500
+    stroke(page, (5, 0), (6, 0))
+    page.select_option("[name=paintRules]", "mayan")
+    expect(page.locator("[name=height]")).to_have_value("7")
+    painted(page, 2)
+
+
+def test_colors_look_the_same_in_play(page):
+    def fills(board):
+        tiles = page.locator(f"{board} .tile")
+        return tiles.evaluate_all("(all) => all.map((t) => t.style.getPropertyValue('--fill'))")
+
+    paste(page, "mmnnss")
+    new_game(page, "paint")
+    page.click("#copy")
+    page.get_by_title("purple").check()
+    stroke(page, (0, 0), (1, 0))
+    before = fills("#canvas")
+    start(page)
+    assert fills("#board") == before
+
+
+def test_a_copy_keeps_the_name_and_what_is_left_of_the_target(page):
+    paste(page, "name: mine\n" + TWO_RUNS)
+    drag(page, (3, 0), (2, 0))
+    shows(page, TWO_RUNS, (3, 0, "left"))
+    new_game(page, "paint")
+    page.click("#copy")
+    start(page)
+    expect(page.locator("#moves")).to_have_text("0 / 1")
+    expect(page.locator("#heading")).to_have_text("mine · Mayan")

@@ -1,0 +1,186 @@
+"""The page keeps a player's work, and says so when the server fails."""
+
+import json
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from page_steps import (
+    FIRST,
+    LEVELS,
+    OFFLINE,
+    click,
+    cut_off,
+    new_game,
+    paste,
+    press,
+    says,
+    serving,
+    shows,
+    start,
+)
+from playwright.sync_api import expect
+
+pytest_plugins = ["page_fixtures"]
+
+
+def test_each_level_keeps_its_moves_and_its_win(page):
+    paste(page, "name: one\naa\n\nname: two\naabb\n\nname: three\ncc\n", "aa")
+    click(page, 0, 0)
+    press(page, "Next board")
+    shows(page, "aabb")
+    click(page, 0, 0)
+    shows(page, "aabb", (0, 0))
+    page.select_option("#levels", index=0)
+    says(page, "Cleared in 1 move")
+    page.reload()
+    names = ["1 of 3: one ✓ won", "2 of 3: two", "3 of 3: three"]
+    expect(page.locator("#levels option")).to_have_text(names)
+    page.select_option("#levels", index=1)
+    shows(page, "aabb", (0, 0))
+
+
+def test_tabs_follow_each_other(page, address):
+    text = "aabbccddee"
+    paste(page, text)
+    click(page, 0, 0)
+    shows(page, text, (0, 0))
+    with page.context.new_page() as other:
+        other.goto(address)
+        for played in 1, 2:
+            shows(other, text, *[(0, 0)] * played)
+            click(other, 0, 0)
+        shows(page, text, *[(0, 0)] * 3)
+        page.click("#undo")
+        shows(other, text, *[(0, 0)] * 2)
+        other.reload()
+        other.click("#redo")
+        shows(page, text, *[(0, 0)] * 3)
+
+        cut_off(page)
+        shows(other, text, *[(0, 0)] * 3)
+        click(other, 0, 0)
+        says(page, OFFLINE)
+        page.unroute_all()
+        page.click("#undo")  # on a position that is out of date
+        shows(page, text, *[(0, 0)] * 4)
+
+
+def test_a_restart_of_the_server_keeps_the_game_unless_the_file_is_another(page, tmp_path):
+    file = tmp_path / "levels.txt"
+    file.write_text(LEVELS)
+    with serving(file) as address:
+        page.goto(address)
+        shows(page, FIRST)
+        paste(page, "aabbcc")
+        click(page, 0, 0)
+        shows(page, "aabbcc", (0, 0))
+    click(page, 0, 0)
+    says(page, OFFLINE)
+    with serving(file, port=urlsplit(address).port):
+        page.reload()
+        shows(page, "aabbcc", (0, 0))
+        press(page, "Play the file's boards")
+        shows(page, FIRST)
+    file.write_text("ccdd")
+    with serving(file, port=urlsplit(address).port):
+        page.reload()
+        shows(page, "ccdd")
+
+
+@pytest.mark.parametrize("failure", ["opening", "position", "refused"])
+def test_a_failure_during_a_reload_keeps_the_save(page, failure):
+    click(page, 1, 0)
+    shows(page, FIRST, (1, 0))
+    stored = page.evaluate("({ ...localStorage })")
+    if failure == "refused":
+        page.route("**/api/position", lambda route: route.fulfill(status=400, json={"error": "no"}))
+    else:
+        cut_off(page, failure)
+    page.reload()
+    says(page, "could not be opened")
+    assert page.evaluate("({ ...localStorage })") == stored
+    page.unroute_all()
+    press(page, "Try again")
+    shows(page, FIRST, (1, 0))
+
+
+def test_recent_games_can_be_opened_removed_and_brought_back(page):
+    click(page, 1, 0)
+    shows(page, FIRST, (1, 0))
+    paste(page, "aabb")
+    new_game(page, "recent")
+    press(page, "Remove")
+    page.click("#start")
+    says(page, "Choose a game first.", "#new-status")
+    press(page, "Bring back")
+    start(page)
+    shows(page, FIRST, (1, 0))
+
+
+def test_moves_that_a_new_move_replaced_can_be_brought_back(page):
+    text = "aabbccdd"
+    paste(page, text)
+    for played in 1, 2:
+        click(page, 0, 0)
+        shows(page, text, *[(0, 0)] * played)
+    page.click("#restart")
+    shows(page, text)
+    click(page, 6, 0)
+    shows(page, text, (6, 0))
+    page.click("#more")
+    press(page, "Switch to that line of 2 moves")
+    shows(page, text, (0, 0), (0, 0))
+
+
+def test_a_full_storage_is_reported_and_the_game_goes_on(page):
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
+    click(page, 1, 0)
+    expect(page.locator("#unsaved")).to_be_visible()
+    page.click("#undo")
+    shows(page, FIRST)
+
+
+def test_every_failed_action_says_so(page):
+    click(page, 3, 1)
+    shows(page, FIRST, (3, 1))
+    cut_off(page)
+    for action in (
+        lambda: click(page, 1, 0),
+        lambda: page.click("#undo"),
+        lambda: page.click("#restart"),
+        lambda: page.click("#hint"),
+        lambda: page.select_option("#levels", index=1),
+    ):
+        page.locator("#status").evaluate("(status) => status.replaceChildren()")
+        action()
+        says(page, OFFLINE)
+    assert page.locator("#levels").evaluate("(levels) => levels.selectedIndex") == 0
+    page.click("#more")
+    press(page, "Download board")
+    says(page, OFFLINE, "#more-dialog")
+    shows(page, FIRST, (3, 1))
+
+
+@pytest.mark.parametrize("file", ["none", "another"])
+def test_a_game_saved_by_the_release_opens_whole(page, file):
+    saved = (Path(__file__).parent / "released/stored/browser.json").read_text()
+    page.evaluate(
+        "(text) => { localStorage.clear(); localStorage.setItem('tilefall-game-1', text); }", saved
+    )
+    if file == "none":
+        page.route(
+            "**/api/opening",
+            lambda route: route.fulfill(json=route.fetch().json() | {"boards": []}),
+        )
+    page.reload()
+    if file == "another":
+        shows(page, FIRST)
+        new_game(page, "recent")
+        start(page)
+    text, moves = "aabbc\nabbcc\nccaab", json.loads(saved)["moves"]
+    shows(page, text, *moves[:2])
+    page.reload()
+    expect(page.locator("#levels option")).to_have_text(["1 of 2: first", "2 of 2: second"])
+    page.click("#redo")
+    shows(page, text, *moves)
