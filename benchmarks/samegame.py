@@ -1,7 +1,7 @@
 """Score SameGame boards at several time limits, beside published scores.
 
     python benchmarks/samegame.py FOLDER --published FOLDER/published.csv --time 10 60
-    python benchmarks/samegame.py --random 50 --time 2
+    python benchmarks/samegame.py --random 300 --rules popstar --time 1
 
 The CSV has a row for each board, in the order of the file names, and a column for each program;
 its first column is a label, and a row labelled "total" is ignored. `solve` replays every line.
@@ -10,6 +10,7 @@ its first column is a label, and a row labelled "total" is ignored. `solve` repl
 import argparse
 import csv
 import json
+import statistics
 from pathlib import Path
 
 import tilefall
@@ -64,7 +65,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("folder", nargs="?", type=Path, help="its *.txt files are the boards")
-    source.add_argument("--random", type=int, metavar="N", help="N random 15x15 boards instead")
+    source.add_argument("--random", type=int, metavar="N", help="N random boards instead")
+    parser.add_argument("--rules", default="samegame", help="of the random boards")
     parser.add_argument("--published", type=Path, metavar="CSV")
     parser.add_argument("--time", type=float, nargs="*", default=[10])
     parser.add_argument("--threads", type=int, default=2)
@@ -75,22 +77,26 @@ def main() -> None:
     if args.folder:
         boards = [b for path in sorted(args.folder.glob("*.txt")) for b in tilefall.load_all(path)]
     else:
-        puzzles = tilefall.generate("samegame", random=True, count=args.random, seed=args.seed)
+        puzzles = tilefall.generate(args.rules, random=True, count=args.random, seed=args.seed)
         boards = [puzzle.board for puzzle in puzzles]
     theirs = published_scores(args.published, len(boards)) if args.published else {}
     ours = json.loads(args.scores.read_text()) if args.scores and args.scores.exists() else {}
     for time in args.time:
         found = list(tilefall.solve_all(boards, time=time, threads=args.threads, seed=args.seed))
         ours[f"{time:g}"] = [solution.score for solution in found]
+        scores = ours[f"{time:g}"]
+        mean, error = statistics.mean(scores), statistics.pstdev(scores) / len(scores) ** 0.5
         print(
-            f"{time:g} s: total {sum(ours[f'{time:g}']):,}, {sum(s.cleared for s in found)} "
+            f"{time:g} s: total {sum(ours[f'{time:g}']):,}, mean {mean:.1f} ± {error:.1f}, "
+            f"{sum(s.cleared for s in found)} "
             f"cleared, longest search {max(s.seconds for s in found):.3f} s",
             flush=True,
         )
         if args.scores:
             write_file(args.scores, json.dumps(ours))
     columns = {f"{time} s": ours[time] for time in sorted(ours, key=float)}
-    print_table([board.name for board in boards], columns | theirs)
+    if args.folder:
+        print_table([board.name for board in boards], columns | theirs)
     if args.plot:
         plot(ours, theirs, args.threads, args.plot)
 

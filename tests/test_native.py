@@ -92,7 +92,7 @@ with pytest.raises(IndexError):
 for rules in "samegame", "samegame(smallest=1, closes=none)", "tatham(smallest=4, closes=right)":
     # No tile has a neighbor of its color on the last board, so where they may go, they go singly.
     for text in "aabb\\nabba", "aabbbbcb\\nabbaccca\\n" * 8, "abababab\\nbabababa\\n" * 8:
-        for goal in "score", "clear":
+        for goal in "score", "clear", "moves":
             tilefall.solve(tilefall.parse(text, rules=rules), effort=1, goal=goal)
 crowded = tilefall.Board(["abcdabc", "bcdeacb", "deabdea", "eabcedc", "cdabeda"], 7, "mayan")
 tilefall.solve(crowded, time=0.3, threads=2)

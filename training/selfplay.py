@@ -20,15 +20,27 @@ from tilefall.samegame.engine.evaluation import (
     worth_trying,
 )
 from tilefall.samegame.engine.features import FEATURES, describe
-from tilefall.samegame.engine.kernel import Array, Shape, code_of, first_spot, flood, links, tile_at
+from tilefall.samegame.engine.kernel import (
+    Array,
+    Mechanics,
+    Shape,
+    code_of,
+    first_spot,
+    flood,
+    links,
+    seeds_of,
+    tile_at,
+)
 from tilefall.samegame.engine.network import Network
 from tilefall.samegame.engine.objective import (
     CLEARING,
+    FEWEST_MOVES,
     Objective,
     count_colors,
     final_value,
     objective_for,
 )
+from tilefall.samegame.engine.packing import mechanics_of
 
 TRACE = 0.7  # the lambda of TD(lambda)
 LEFTOVER = 10  # points taken for each tile left, since greedy play clears too seldom to learn from
@@ -53,6 +65,7 @@ class Samples(NamedTuple):
 def _play(
     shape: Shape,
     starts: Array,
+    mechanics: Mechanics,
     objective: Objective,
     guide: Guide,
     favors: Array,
@@ -68,17 +81,22 @@ def _play(
         count_colors(p, counts)
         tiles = count(kernel.occupied(p))
         up, right = links(p)
-        while nonzero_lanes(up | right):
-            seeds = worth_trying(p, up | right, tiles, counts, leaders(counts, favor)[0], wait)
+        while nonzero_lanes(seeds_of(p, up, right, mechanics)):
+            seeds = seeds_of(p, up, right, mechanics)
+            seeds = worth_trying(p, seeds, tiles, counts, leaders(counts, favor)[0], wait)
             best = (-(1 << 60), 0, 0, 0, p)
             while nonzero_lanes(seeds):
                 group = flood(tile_at(up, first_spot(seeds)), up, right)
                 seeds &= ~group
-                size, code, child = count(group), code_of(p, group), kernel.without(p, group)
+                size, code, child = (
+                    count(group),
+                    code_of(p, group),
+                    kernel.after(p, group, mechanics),
+                )
                 counts[code] -= size
                 child_up, child_right = links(child)
                 value = in_units(guide, final_value(objective, counts))
-                if nonzero_lanes(child_up | child_right):
+                if nonzero_lanes(seeds_of(child, child_up, child_right, mechanics)):
                     value = estimate(child, tiles - size, counts, favor, guide, values)
                 counts[code] += size
                 gain = in_units(guide, objective.points[size])
@@ -117,8 +135,9 @@ def play(
     starts = kernel.new_positions(games, shape)
     for plane in range(len(shape)):
         starts[:, plane, :width] = (codes >> plane & 1) @ (1 << np.arange(height))
-    scoring = rule_set(kind.rules).scoring if kind.goal == "score" else CLEARING
-    objective, wait = objective_for(scoring, "none", 2, tiles), tiles
+    rules = rule_set(kind.rules)
+    scoring = {"score": rules.scoring, "clear": CLEARING, "moves": FEWEST_MOVES}[kind.goal]
+    objective, wait = objective_for(scoring, "none", rules.smallest, tiles), tiles
     guide = guide_for(objective, [tiles // colors] * colors, tiles, lambda _: network)
     if kind.goal == "score":
         leftover = LEFTOVER * UNIT * np.arange(tiles + 1) * 2**guide.shift // guide.factor
@@ -126,7 +145,7 @@ def play(
             objective._replace(ending=objective.ending - leftover),
             hold(tiles, colors),
         )
-    room = games * (tiles // 2)
+    room = games * (tiles // rules.smallest)
     out = Samples(
         np.zeros((room, FEATURES), np.int16),
         np.zeros((room, 4), np.float32),
@@ -134,7 +153,9 @@ def play(
     )
     scratch = np.zeros(colors + 1, np.int64), np.zeros(FEATURES, np.int16), np.zeros(room)
     favors = rng.integers(95, 106, (games, colors + 1))
-    n, total = _play(shape, starts, objective, guide, favors, wait, scratch, out)
+    n, total = _play(
+        shape, starts, mechanics_of(rules), objective, guide, favors, wait, scratch, out
+    )
     # The kernel left each error in `weights`. Kinds with large scores must not drown the others.
     out.weights[:] = 1 / (np.mean(out.weights[:n] ** 2) + 25)
     return Samples(*(array[:n] for array in out)), total / games

@@ -1,6 +1,6 @@
 """Train SameGame's evaluation networks from nothing, on random boards.
 
-    python training/train.py [classic] [general] [clear] [--rounds N] [--output FOLDER]
+    python training/train.py [NETWORK...] [--rounds N] [--output FOLDER]
 
 Each round plays greedy games with the current network and fits it to what they scored.
 """
@@ -19,7 +19,7 @@ from selfplay import Kind, Samples, play
 from tilefall.samegame.engine.kernel import Array
 from tilefall.samegame.engine.network import WEIGHTS, quantized, save_layers
 
-NETWORKS = ("classic", "general", "clear")
+ROUNDS = {"classic": 300, "general": 300, "clear": 300, "popstar": 100, "moves": 60}
 TILES_A_ROUND = 200_000
 
 
@@ -28,12 +28,17 @@ def kinds(name: str, rng: np.random.Generator) -> list[Kind]:
 
     def some(sides: tuple[int, int], colors: tuple[int, int], rules: str) -> Kind:
         width, height = rng.integers(*sides, 2, endpoint=True).tolist()
-        goal = "clear" if name == "clear" else "score"
+        goal = name if name in ("clear", "moves") else "score"
         return Kind(width, height, int(rng.integers(*colors, endpoint=True)), rules, goal)
 
     if name == "classic":
         usual = Kind(15, 15, 5, "samegame", "score")
         return [usual] * 9 + [some((7, 16), (5, 6), "samegame")]
+    if name == "moves":
+        others = [((6, 16), "former"), ((6, 16), "former(closes=left)"), ((14, 26), "former")]
+        return [Kind(7, 9, 4, "former", "moves")] * 7 + [some(s, (3, 6), r) for s, r in others]
+    if name == "popstar":
+        return [Kind(10, 10, 5, "popstar", "score")] * 8 + [some((7, 14), (4, 6), "popstar")] * 2
     rules = ["samegame", "samegame", "tatham", "tatham-s1"]
     few, many = ((2, 4), (5, 7)) if name == "general" else ((3, 5), (5, 7))
     mix = [((7, 16), few)] * 8 + [((7, 16), many)] * 5 + [((12, 22), (3, 6))] * 4
@@ -44,7 +49,7 @@ def kinds(name: str, rng: np.random.Generator) -> list[Kind]:
 def train(name: str, rounds: int, seed: int) -> list[Array]:
     rng = np.random.default_rng(seed)
     layers = untrained(rng)
-    recent: deque[list[Samples]] = deque(maxlen=2 if name == "classic" else 4)
+    recent: deque[list[Samples]] = deque(maxlen=2 if name in ("classic", "popstar") else 4)
     results = []
     for done in range(rounds):
         network, chosen = quantized(layers), kinds(name, rng)
@@ -58,7 +63,7 @@ def train(name: str, rounds: int, seed: int) -> list[Array]:
         layers = fit(layers, samples, steps, 0.003 * min(1, 2.02 - 2 * done / rounds), rng)
         if (done + 1) % max(1, rounds // 10) == 0:
             print(
-                f"{name}: round {done + 1}, greedy games average {np.mean(results):.0f}", flush=True
+                f"{name}: round {done + 1}, greedy games average {np.mean(results):.1f}", flush=True
             )
             results = []
     return layers
@@ -66,16 +71,18 @@ def train(name: str, rounds: int, seed: int) -> list[Array]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("names", nargs="*", default=NETWORKS, help=", ".join(NETWORKS))
-    parser.add_argument("--rounds", type=int, default=300)
+    parser.add_argument("names", nargs="*", default=ROUNDS, help=", ".join(ROUNDS))
+    parser.add_argument("--rounds", type=int, help="in place of each network's own")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
-    if unknown := set(args.names) - set(NETWORKS):
+    if unknown := set(args.names) - set(ROUNDS):
         parser.error(f"no such network: {', '.join(sorted(unknown))}")
     args.output.mkdir(parents=True, exist_ok=True)
     for name in args.names:
-        save_layers(args.output / f"{name}.npz", train(name, args.rounds, args.seed))
+        save_layers(
+            args.output / f"{name}.npz", train(name, args.rounds or ROUNDS[name], args.seed)
+        )
 
 
 if __name__ == "__main__":

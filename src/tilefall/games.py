@@ -12,6 +12,9 @@ register(
     SameGame("tatham", "SameGame without a bonus (Tatham)", (15, 10), 3, Scoring("max(0, n-2)^2")),
     SameGame("tatham-s1", "SameGame where pairs score (Tatham)", (15, 10), 3, Scoring("(n-1)^2")),
     SameGame("clickomania", "Clickomania", (10, 16), 5),
+    SameGame("popstar", "PopStar", (10, 10), 5, Scoring("5*n^2", "max(0, 2000 - 20*r^2)")),
+    SameGame("jawbreaker", "Jawbreaker", (11, 12), 5, Scoring("n*(n-1)"), closes="right"),
+    SameGame("former", "Former", (7, 9), 4, closes="none", smallest=1, aim="moves"),
     Mayan("mayan", "Mayan", (5, 7), 4),
     Mayan("move-the-box", "Move the Box", (7, 9), 4, vertical=True),
 )

@@ -42,7 +42,7 @@ class Question:
 @dataclass(frozen=True)
 class Limits:
     time: float | None = None  # seconds of search, not counting compilation
-    effort: int | None = None  # millions of positions; the answer must not depend on threads
+    effort: float | None = None  # millions of positions; the answer must not depend on threads
     threads: int = 1
     memory: int = 1 << 29  # bytes for the search's own tables
     seed: int = 0

@@ -10,7 +10,7 @@ from tilefall.core.scoring import check_penalty
 from tilefall.core.search import Limits, Question
 from tilefall.errors import InputError
 
-GOALS = ("score", "clear")
+GOALS = ("score", "clear", "moves")
 USUAL_MEMORY = 1_000_000_000
 MAX_THREADS = 1024
 _OVERHEAD = 450 << 20  # bytes of the memory cap that Python, Numba and its compiler may take

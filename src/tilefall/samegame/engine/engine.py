@@ -17,6 +17,7 @@ from tilefall.samegame.engine.lines import salvage
 from tilefall.samegame.engine.network import jittered
 from tilefall.samegame.engine.objective import (
     CLEARING,
+    FEWEST_MOVES,
     LEFTOVER,
     ceiling,
     final_value,
@@ -50,7 +51,7 @@ class Job(NamedTuple):
 
 
 class Engine:
-    """For the highest score or the fewest tiles left, on a board that has a move."""
+    """For a question about a board that has a move."""
 
     def __init__(self, question: Question) -> None:
         board, self.question = question.board, question
@@ -61,8 +62,8 @@ class Engine:
         counts, cells = list(color_counts(board).values()), board.width * board.height
         self.colors = max(len(counts), 2)
         scoring, penalty = question.rules.scoring, question.penalty
-        if question.goal == "clear" or not scoring:
-            scoring, penalty = CLEARING, "none"
+        if question.goal != "score" or not scoring:
+            scoring, penalty = FEWEST_MOVES if question.goal == "moves" else CLEARING, "none"
         self.objective = objective_for(scoring, penalty, self.mechanics.smallest, self.tiles)
         self.ceiling = int(ceiling(self.objective, [0, *counts]))
         self.guide = guide_for(self.objective, counts, cells)
@@ -98,9 +99,8 @@ class Engine:
         sizes = tuple(self.salvage(spots)[1].tolist())
         return Line(value, spots, sizes, source.favor, source.lineage)
 
-    def _line_of(self, moves: Moves) -> Line:
+    def line_of(self, spots: Spots) -> Line:
         """A whole, legal game as a Line."""
-        spots = self.packing.spots(moves)
         end, sizes = self.salvage(spots)
         ending = final_value(self.objective, np.bincount(kernel.unpack(end[0]).ravel()))
         value = int(self.objective.points[sizes].sum() + ending)
@@ -138,7 +138,7 @@ class Engine:
         """A line at least as good as `known`, quickly. This also compiles all that beams need."""
         line, _ = self.run(Job((), 1, self.even_favor, beam.Bias(self.hold)))
         assert line, "a beam with nothing to beat always ends"
-        return max(line, self._line_of(known)) if known else line
+        return max(line, self.line_of(self.packing.spots(known))) if known else line
 
     def prove(self, best: Line, work: int, memory: int) -> Iterator[tuple[Line, int, bool]]:
         """Search exactly, for up to `work` moves and in slices.

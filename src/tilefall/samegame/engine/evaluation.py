@@ -22,6 +22,7 @@ from tilefall.samegame.engine.network import OUTPUT_BITS, Network, forward, outp
 from tilefall.samegame.engine.objective import LEFTOVER, Objective
 
 UNIT = 16  # estimates count sixteenths of a point
+_MOVE = 50  # points that a move costs the network for the fewest moves
 _LARGEST = 1 << 22  # points, on the networks' scale
 
 
@@ -50,7 +51,12 @@ def guide_for(
         scale = max(first - 2, 1) ** 2 / points[first]
         scale = 1 if 0.4 < scale < 2 else scale
         classic = ending[0] > 0 and len(counts) == 5 and cells <= 256
-        name = "classic" if classic else "general"
+        graded = tiles > 9 and ending[0] > ending[3] > ending[9] >= 0
+        name = "popstar" if graded else "classic" if classic else "general"
+    elif points.max() == 0 > points.min():  # every move costs
+        singles = not objective.stuck.any()
+        name, scale = ("moves", _MOVE) if singles else ("clear", _MOVE / 4)
+        scale, ending = scale / -points.min(), np.zeros(1)  # a line's end is never ranked
     else:
         few = min(4, tiles)
         cost = max(rates.max(), 0) + (ending[0] - ending[few]) / few  # of a leftover

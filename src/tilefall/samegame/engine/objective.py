@@ -12,6 +12,7 @@ from tilefall.samegame.engine.kernel import Array, Position, of_color
 
 LEFTOVER = 25  # what a tile costs when the goal is to clear, which gives both goals a like scale
 CLEARING = Scoring(ending=f"-{LEFTOVER}*r")
+FEWEST_MOVES = Scoring("-1", "-2000*r")  # one leftover is worse than the longest game
 
 
 class Objective(NamedTuple):
@@ -37,6 +38,8 @@ def objective_for(scoring: Scoring, penalty: str, smallest: int, tiles: int) -> 
     most = points.copy()
     for n in range(1, tiles + 1):  # a size too small to go stands for tiles that stay, at 0 points
         most[n] = (points[1 : n + 1] + most[:n][::-1]).max()
+    if scoring == FEWEST_MOVES:  # a color costs a move, or else far more at the end
+        most[smallest:] = -1
     best_ending = np.maximum.accumulate(ending[::-1])[::-1].copy()
     if smallest == 1:  # every game ends with a cleared board
         best_ending[:] = ending[0]

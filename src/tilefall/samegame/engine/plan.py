@@ -11,11 +11,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tilefall.core.search import Found
+from tilefall.core.search import Found, Limits
 from tilefall.samegame.engine.beam import NO_LINE, Bias
 from tilefall.samegame.engine.engine import Engine, Job, Line
 from tilefall.samegame.engine.evaluation import UNIT
 from tilefall.samegame.engine.packing import Spots
+from tilefall.solving.driver import AHEAD
+
+MOVES_A_SECOND = 6e6  # roughly, for one thread; it only sets the sizes of a timed search
+ENDLESS = 1 << 50
 
 _OPENING = 0.1  # the share of the budget spent on games from the start
 _EARLY = 0.3  # the share of its jobs that work on the best line, in case the user stops early
@@ -34,12 +38,22 @@ class Scale(NamedTuple):
     pool: int
 
 
-def scale_for(engine: Engine, work: float, threads: int, memory: int) -> Scale:
-    """The sizes for a search that will try about `work` moves, with `memory` for each beam."""
-    beams = work / (engine.tiles**2 / 18)  # how many of breadth 1 that would buy
-    broadest = max(1, int(min(beams / threads / 8, 3000, engine.broadest(memory))))
+def expected_work(limits: Limits) -> int:
+    if limits.effort is None:
+        return int(min((limits.time or 0) * limits.threads * MOVES_A_SECOND, ENDLESS))
+    return int(limits.effort * 1e6)
+
+
+def plan_for(engine: Engine, limits: Limits, first: Line) -> "Plan":
+    """A plan whose sizes suit the limits."""
+    threads = limits.threads if limits.effort is None else AHEAD
+    beams = expected_work(limits) / (engine.tiles**2 / 18)  # how many of breadth 1 that would buy
+    fitting = engine.broadest(limits.memory // 2 // threads)
+    broadest = max(1, int(min(beams / threads / 8, 3000, fitting)))
     breadth, pool = int(0.2 * beams**0.5) + 1, int(0.14 * beams**0.5) + 1
-    return Scale(min(breadth, broadest), broadest, min(pool, 200))
+    return Plan(
+        engine, Scale(min(breadth, broadest), broadest, min(pool, 200)), limits.seed, [first]
+    )
 
 
 class Plan:
@@ -48,11 +62,11 @@ class Plan:
     def __init__(self, engine: Engine, scale: Scale, seed: int, lines: list[Line]) -> None:
         self.engine, self.scale, self.known = engine, scale, lines
         self.random = random.Random(seed)
-        self.exhausted = False  # whether an exact search has seen every line
+        self.ceiling = engine.ceiling  # no line is worth more; an exact search may lower it
 
     @property
     def proven(self) -> bool:
-        return self.exhausted or self.known[0].value >= self.engine.ceiling
+        return self.known[0].value >= self.ceiling
 
     @property
     def found(self) -> Found:

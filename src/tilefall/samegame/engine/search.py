@@ -5,14 +5,12 @@ import math
 from tilefall.core.search import Found, Limits, Meter, Question, Search
 from tilefall.samegame.engine.engine import Engine
 from tilefall.samegame.engine.packing import Packing
-from tilefall.samegame.engine.plan import Plan, scale_for
-from tilefall.solving.driver import AHEAD, Threads, drive
+from tilefall.samegame.engine.plan import ENDLESS, Plan, expected_work, plan_for
+from tilefall.solving.driver import Threads, drive
 
-_MOVES_A_SECOND = 6e6  # roughly, for one thread; it only sets the sizes of a timed search
 # Boards of so many tiles are searched to the end whatever the limits, and of so many get most of
 # them for exact search. Where single tiles go there are far more positions, so half as many count.
 _ALWAYS_EXACT, _OFTEN_EXACT = 30, 81
-_ENDLESS = 1 << 50
 
 
 def _weight(question: Question) -> int:
@@ -21,16 +19,9 @@ def _weight(question: Question) -> int:
     return question.board.tiles_left * (2 if singles else 1)
 
 
-def _expected_work(limits: Limits) -> float:
-    if limits.effort is None:
-        return min((limits.time or 0) * limits.threads * _MOVES_A_SECOND, _ENDLESS)
-    return limits.effort * 1e6
-
-
 def _plan(question: Question, limits: Limits, known: Found) -> Plan:
-    engine, threads = Engine(question), limits.threads if limits.effort is None else AHEAD
-    scale = scale_for(engine, _expected_work(limits), threads, limits.memory // 2 // threads)
-    return Plan(engine, scale, limits.seed, [engine.first_line(known.moves)])
+    engine = Engine(question)
+    return plan_for(engine, limits, engine.first_line(known.moves))
 
 
 def shared_plan(question: Question, limits: Limits, known: Found) -> Plan | None:
@@ -43,34 +34,44 @@ def shared_plan(question: Question, limits: Limits, known: Found) -> Plan | None
 
 def search(question: Question, limits: Limits, known: Found) -> Search:
     weight = _weight(question)
+    if question.goal == "moves":
+        from tilefall.samegame.engine.fewest.search import search as fewest
+
+        # The bound for columns that never close makes up for single tiles.
+        provable = question.board.tiles_left <= _OFTEN_EXACT
+        proving = math.inf if weight <= _ALWAYS_EXACT else 0.9 if provable else 0.15
+        yield from fewest(question, limits, known, proving)
+        return
     if question.rules.is_over(question.board):
         yield Found((), True)
         return
-    plan, work = _plan(question, limits, known), int(_expected_work(limits))
+    plan, work = _plan(question, limits, known), expected_work(limits)
     if weight <= _OFTEN_EXACT:
         next(plan.engine.prove(plan.known[0], 0, 0))  # compiles before the clock starts
     meter = Meter(limits, known.seconds)
     yield meter.stamp(plan.found)
     with Threads(limits) as threads:
         if weight <= _ALWAYS_EXACT:
-            yield from _prove(plan, meter, _ENDLESS, table=1 << 20, until=math.inf)
+            yield from _prove(plan, meter, ENDLESS, table=1 << 20, until=math.inf)
         elif weight <= _OFTEN_EXACT:
             yield from _prove(plan, meter, min(work // 50, 200_000))
             yield from drive(plan, threads, meter, until=0.25)
-            yield from _prove(plan, meter, _ENDLESS if limits.effort is None else work - meter.work)
+            yield from _prove(plan, meter, ENDLESS if limits.effort is None else work - meter.work)
         else:
             yield from drive(plan, threads, meter)
     yield meter.stamp(plan.found)
 
 
-def _prove(plan: Plan, meter: Meter, work: int, table: int = _ENDLESS, until: float = 1) -> Search:
+def _prove(plan: Plan, meter: Meter, work: int, table: int = ENDLESS, until: float = 1) -> Search:
     """Search exactly, for up to `work` moves, with a table of up to `table` bytes."""
     if plan.proven or meter.spent >= until:
         return
     memory = min(table, meter.limits.memory // 2)
     for line, made, ended in plan.engine.prove(plan.known[0], work, memory):
-        meter.work, plan.exhausted = meter.work + made, ended
+        meter.work += made
         plan.learn([line])
+        if ended:
+            plan.ceiling = line.value
         if meter.spent >= until:
             return
         if meter.is_due:
