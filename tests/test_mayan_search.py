@@ -33,6 +33,10 @@ def search(*args):
     return Found(last.moves, last.proven)
 
 
+def packed(board):
+    return np.array(kernel.pack(board))
+
+
 def scattered(rng, width, height, tiles, colors, rule_set, span=None):
     """A board with three or more of each color, in `span` neighboring columns. It may hold runs."""
     pool = [*"abcdefghijklmno"[:colors] * 3]
@@ -112,7 +116,7 @@ def random_boards(count):
 def test_the_kernel_plays_every_legal_move_as_the_plain_rules_do():
     cascades = 0
     for board in random_boards(120):
-        lanes = kernel.pack(board)
+        lanes = packed(board)
         for x, y, way in legal_moves(board):
             after = kernel_play(lanes, 64 * x + 4 * y + list(DIRECTIONS).index(way))
             steps = rules_of(board).steps(board, (x, y, way))
@@ -128,7 +132,7 @@ def test_the_kernel_plays_every_legal_move_as_the_plain_rules_do():
 def test_the_kernel_sorts_moves_into_their_kinds():
     for board in random_boards(200):
         found, idle, quiet = (
-            [*map(plain_move, moves)] for moves in kernel_moves(kernel.pack(board), board)
+            [*map(plain_move, moves)] for moves in kernel_moves(packed(board), board)
         )
         assert found == distinct(board)
         other = {
@@ -157,7 +161,7 @@ def test_perft(board):
         after = (kernel_play(lanes, move) for move in kernel_moves(lanes, board)[0])
         return sum(fast(each, depth - 1) for each in after) if depth else 1
 
-    assert fast(kernel.pack(board), 3) == plain(board, 3) > 1000
+    assert fast(packed(board), 3) == plain(board, 3) > 1000
 
 
 def test_a_thousand_puzzles_get_the_literal_answer():
@@ -179,7 +183,7 @@ def test_a_thousand_puzzles_get_the_literal_answer():
 
 def unpruned(board, longest):
     """`literal` for each length, on the kernel's moves, which is quick enough to go deeper."""
-    dtype = kernel.pack(board).dtype
+    dtype = packed(board).dtype
 
     @functools.cache
     def following(key):
@@ -197,7 +201,7 @@ def unpruned(board, longest):
                 return (plain_move(move), *rest)
         return None
 
-    return [first(kernel.pack(board).tobytes(), moves) for moves in range(1, longest + 1)]
+    return [first(packed(board).tobytes(), moves) for moves in range(1, longest + 1)]
 
 
 @pytest.fixture(scope="module")
@@ -226,9 +230,9 @@ def test_threads_pauses_and_collisions_change_no_answer(deeper, monkeypatch, thr
 
 def test_a_thread_that_runs_ahead_hides_no_earlier_solution(deeper, monkeypatch):
     def later_tasks_first(self, walker):
-        self.job["split"], self.job["taken"] = 1, 3
+        self.job[0].split, self.job[0].taken[0] = 1, 3
         advance(self, walker)
-        self.job["taken"] = 0
+        self.job[0].taken[0] = 0
         walker.start(self.position)
         return advance(self, walker)
 

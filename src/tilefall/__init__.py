@@ -3,15 +3,28 @@
 The names in `__all__` and the module `tilefall.env` are the public API. All else is private.
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from tilefall import games  # noqa: F401  (registers the rule sets)
 from tilefall.core.board import Board
 from tilefall.core.play import Replay, legal_moves, play, replay, steps
 from tilefall.core.step import Step
 from tilefall.errors import IllegalMoveError, InputError, TilefallError
-from tilefall.formats import load, load_all, parse, parse_all
-from tilefall.solving.answer import Solution
-from tilefall.solving.generate import Puzzle, generate
-from tilefall.solving.solve import Progress, solve, solve_all
+
+if TYPE_CHECKING:
+    from tilefall.formats.boards import load, load_all, parse, parse_all
+    from tilefall.solving.answer import Solution
+    from tilefall.solving.generate import Puzzle, generate
+    from tilefall.solving.solve import Progress, solve, solve_all
+
+# Imported on first use, since a contest answer needs none of them and its time is all start-up.
+_LATER = {
+    "formats.boards": ("load", "load_all", "parse", "parse_all"),
+    "solving.answer": ("Solution",),
+    "solving.generate": ("Puzzle", "generate"),
+    "solving.solve": ("Progress", "solve", "solve_all"),
+}
 
 __version__ = "0.1.0"
 
@@ -37,3 +50,17 @@ __all__ = [
     "solve_all",
     "steps",
 ]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _LATER.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(f"tilefall.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'tilefall' has no attribute {name!r}")

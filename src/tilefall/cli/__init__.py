@@ -7,10 +7,12 @@ heavy inside that function, so that --help answers at once.
 import errno
 import gc
 import io
+import logging
 import os
 import signal
 import sys
 
+from tilefall.cli import quick
 from tilefall.core.words import printable
 from tilefall.errors import EngineError, TilefallError
 
@@ -51,17 +53,26 @@ def _ending(error: Exception) -> tuple[int, str | None]:
     )
 
 
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and we need no more
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    log = logging.getLogger("tilefall")
+    log.addHandler(_Notices())
+    log.propagate = False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         try:
-            from tilefall.cli.app import run
+            if not quick.judged(sys.argv[1:]):
+                from tilefall.cli.app import run
 
-            run()
+                run()
         except SystemExit as ending:
             if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit with 1
                 raise ending.__context__ from None

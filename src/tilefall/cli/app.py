@@ -1,14 +1,13 @@
 """The commands as one Typer application."""
 
 import importlib
-import logging
 import sys
 from typing import Annotated
 
 import typer
 
 from tilefall import __version__
-from tilefall.cli import COMMANDS, say
+from tilefall.cli import COMMANDS
 
 
 def _version(asked: bool) -> None:
@@ -30,11 +29,6 @@ def _options(
     """
 
 
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
-
-
 def run() -> None:
     app = typer.Typer(
         callback=_options,
@@ -47,8 +41,5 @@ def run() -> None:
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     for name in asked or COMMANDS:
         app.command(name)(importlib.import_module(f"tilefall.cli.{name}").command)
-    log = logging.getLogger("tilefall")
-    log.addHandler(_Notices())
-    log.propagate = False
     # On Windows Typer expands *, ~ and $, which must not touch the command that stress is given.
     app(prog_name="tilefall", windows_expand_args=asked != ["stress"])

@@ -1,18 +1,15 @@
-import sys
 from enum import StrEnum
 from typing import Annotated
 
 import typer
+
+from tilefall.cli.quick import judge
 
 
 class Problem(StrEnum):
     UVA339 = "uva339"
     UVA758 = "uva758"
     MAYAN = "mayan"
-
-
-def _trace(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 def command(
@@ -31,8 +28,4 @@ def command(
       tilefall judge mayan examples/mayan.in
       tilefall judge uva339 --trace < examples/uva339.in
     """
-    from tilefall.contest.judges import JUDGES
-    from tilefall.formats.text import source_name, stream_lines
-
-    for answer in JUDGES[problem](stream_lines(file), source_name(file), _trace if trace else None):
-        print(answer, end="", flush=True)
+    judge(problem, file, trace)

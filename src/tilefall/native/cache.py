@@ -11,9 +11,7 @@ import hashlib
 import importlib.util
 import os
 import re
-import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -49,6 +47,8 @@ class Slot:
         return None
 
     def write(self, code: bytes) -> None:
+        import tempfile
+
         with contextlib.suppress(OSError):
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
             _prune(self._path.parent)
@@ -77,6 +77,8 @@ def _is_private(facts: os.stat_result) -> bool:
 
 def _prune(folder: Path) -> None:
     """Delete our stale entries. The folder may hold other programs' files too."""
+    import shutil
+
     for path in folder.iterdir():
         with contextlib.suppress(OSError):
             if _OURS.fullmatch(path.name) and path.lstat().st_mtime < time.time() - _STALE:

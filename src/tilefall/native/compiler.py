@@ -1,27 +1,29 @@
 """From a Python function to object code that runs without Numba.
 
-The object exports `int32 entry(int64 *words, int64 *results)`. A word is a number, or the address
-of a NumPy array object. results[0] gets the number of results, which follow it.
+The object exports `int32 entry(int64 *words, int64 *results)`. A number is one word, and so is
+a NumPy array: its object's address. A block is its data's address and then its shape.
+results[0] gets the number of results, which follow it.
 """
 
+import ctypes
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import binding as llvm
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import typeof_impl
 
 from tilefall.native import machine
 from tilefall.native.jit import MOST_RESULTS, SCALAR, Blank
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 _WORDS = I64.as_pointer()
-# Where NumPy's C interface has an array's data, shape and strides, in words from the object.
-_DATA, _SHAPE, _STRIDES = (object.__basicsize__ // 8 + field for field in (0, 2, 3))
+# Where NumPy's C interface has an array's data and shape, in words from the object.
+_DATA, _SHAPE = (object.__basicsize__ // 8 + field for field in (0, 2))
 
 # Kernels allocate nothing, so they run without reference counting, which would cost atomic
 # operations in hot loops. They divide only by what cannot be zero.
@@ -33,9 +35,14 @@ _OPTIONS = {
 }
 
 
-@typeof_impl.register(Blank)
-def _type_of_blank(blank: Blank, context: Any) -> Any:
-    return typeof_impl(tuple(blank), context)
+def _type_of(value: Any) -> Any:
+    if isinstance(value, Blank):
+        return numba.typeof(tuple(value))
+    if isinstance(value, tuple):
+        return types.BaseTuple.from_types(list(map(_type_of, value)), type(value))
+    if isinstance(value, ctypes.Array):
+        return numba.typeof(np.ctypeslib.as_array(value))
+    return numba.typeof(value) if np.ndim(value) or type(value) is bool else types.int64
 
 
 def dispatcher(function: Callable[..., Any], inline: bool) -> Any:
@@ -47,7 +54,7 @@ def object_code(function: Callable[..., Any], args: tuple[Any, ...]) -> bytes:
     # Vectors have no meaning in Python, so NUMBA_DISABLE_JIT cannot apply to kernels.
     disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
     try:
-        kernel, signature = dispatcher(function, False), tuple(map(numba.typeof, args))
+        kernel, signature = dispatcher(function, False), tuple(map(_type_of, args))
         kernel.compile(signature)
     finally:
         numba.config.DISABLE_JIT = disabled
@@ -92,19 +99,16 @@ def _value(context: Any, builder: Any, kind: Any, example: Any, words: Iterator[
         return context.make_tuple(builder, kind, parts)
     if not isinstance(kind, types.Array):
         return builder.trunc(next(words), context.get_value_type(kind))
-    fields, array = (
-        builder.inttoptr(next(words), _WORDS),
-        context.make_array(kind)(context, builder),
-    )
-    shape, strides = (
-        [
-            _word(builder, builder.inttoptr(_word(builder, fields, field), _WORDS), axis)
-            for axis in range(kind.ndim)
-        ]
-        for field in (_SHAPE, _STRIDES)
-    )
-    data = builder.inttoptr(_word(builder, fields, _DATA), array.data.type)
+    array, size = context.make_array(kind)(context, builder), np.asarray(example).itemsize
+    if isinstance(example, ctypes.Array):
+        address, *shape = itertools.islice(words, 1 + kind.ndim)
+    else:
+        fields = builder.inttoptr(next(words), _WORDS)
+        address, axes = _word(builder, fields, _DATA), _word(builder, fields, _SHAPE)
+        shape = [_word(builder, builder.inttoptr(axes, _WORDS), axis) for axis in range(kind.ndim)]
+    strides = list(itertools.accumulate(shape[:0:-1], builder.mul, initial=I64(size)))[::-1]
+    data = builder.inttoptr(address, array.data.type)
     context.populate_array(
-        array, data=data, shape=shape, strides=strides, itemsize=example.itemsize, meminfo=None
+        array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
     )
     return array._getvalue()

@@ -7,12 +7,11 @@ of them, and returns nothing, a whole number or a flat tuple of whole numbers.
 import ctypes
 import functools
 import logging
+import operator
 import struct
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any
-
-import numpy as np
 
 from tilefall.native import cache, machine
 
@@ -98,21 +97,26 @@ class entry:
 
 
 def _flatten(values: tuple[Any, ...], words: list[int]) -> Hashable:
-    """Add a word for each number and array, as `compiler` reads them, and return their kinds."""
+    """Add the words for numbers and arrays, as `compiler` reads them, and return their kinds."""
     kinds: list[Hashable] = []
     for value in values:
-        if type(value) is np.ndarray and value.flags.c_contiguous:
+        if isinstance(value, tuple):
+            kinds.append(value.kind if isinstance(value, Blank) else _flatten(value, words))
+        elif isinstance(value, ctypes.Array):
+            words.append(ctypes.addressof(value))
+            item, axes = type(value), 0
+            while issubclass(item, ctypes.Array):
+                words.append(item._length_)  # type: ignore[arg-type]
+                item, axes = item._type_, axes + 1  # type: ignore[assignment]
+            kinds.append((item, axes))
+        elif getattr(value, "ndim", 0):
+            if not value.flags.c_contiguous:
+                raise TypeError("a kernel takes only contiguous arrays")
             words.append(id(value))
             kinds.append((value.dtype, value.ndim))
-        elif isinstance(value, int | np.int64):
-            words.append(int(value))
-            kinds.append(type(value) is bool)
-        elif isinstance(value, Blank):
-            kinds.append(value.kind)
-        elif isinstance(value, tuple):
-            kinds.append(_flatten(value, words))
         else:
-            raise TypeError(f"a kernel cannot take this {type(value).__name__}")
+            words.append(operator.index(value))
+            kinds.append(type(value) is bool)
     return tuple(kinds)
 
 

@@ -24,11 +24,10 @@ The tables are indexed by spreads with each count capped, at 7 on small boards a
 A capped count stands for all larger ones, and costs are the least over what it stands for.
 """
 
+import ctypes
 import functools
 import itertools
 from random import Random
-
-import numpy as np
 
 from tilefall.mayan.engine.encoding import LEFT, RIGHT, UP
 from tilefall.mayan.engine.kernel import (
@@ -39,7 +38,7 @@ from tilefall.mayan.engine.kernel import (
     is_small,
 )
 from tilefall.native.jit import entry, inlined
-from tilefall.native.memory import aligned
+from tilefall.native.memory import Array, block
 from tilefall.native.simd import (
     Vector,
     from_next,
@@ -52,6 +51,7 @@ from tilefall.native.simd import (
     nonzero_lanes,
     splat,
     store,
+    uint64,
     zeros,
 )
 
@@ -62,32 +62,32 @@ CEILING = 16  # on one color's cost, so that the sum for 15 colors fits in a byt
 _HOPELESS = 0xFFFF_FFFF  # in place of the wastes of one or two tiles, which can never go
 
 
-def _prices(width: int) -> np.ndarray:
+def _prices(width: int) -> Array:
     """w[b] for each border and lane. Slight tilts prune best, and it hardly matters which."""
     tilts = list(itertools.product((STEP - 1, STEP, STEP + 1), repeat=max(width - 1, 1)))
     Random(0).shuffle(tilts)
-    return np.array(
-        [(STEP,) * len(tilts[0]), *(tilts * PRICINGS)[: PRICINGS - 1]], np.uint8
-    ).T.copy()
+    pricings = [(STEP,) * len(tilts[0]), *(tilts * PRICINGS)[: PRICINGS - 1]]
+    prices = list(itertools.chain(*zip(*pricings, strict=True)))
+    return (ctypes.c_uint8 * len(prices))(*prices)
 
 
 @functools.cache
-def tables(width: int, small: bool) -> tuple[np.ndarray, np.ndarray]:
+def tables(width: int, small: bool) -> tuple[Array, Array]:
     """For each capped spread, its cost under each pricing and its wastes.
 
     A step's *waste* is 0 if it lowers the cost in lane 0, 1 if it keeps it, and 2 if it raises it.
     Each column has four bits: two for the waste of a step right, and two for a step left.
     """
     bits = 3 if small else 2
-    costs = aligned(PRICINGS << bits * width, np.uint8)
-    wastes = np.zeros(1 << bits * width, np.uint32)
-    costs[:] = CEILING
+    costs = block(ctypes.c_uint8, PRICINGS << bits * width)
+    wastes = block(ctypes.c_uint32, 1 << bits * width)
+    ctypes.memset(costs, CEILING, len(costs))
     _fill(costs, wastes, _prices(width), width, bits)
     return costs, wastes
 
 
 @entry
-def _fill(costs: np.ndarray, wastes: np.ndarray, prices: np.ndarray, width: int, bits: int) -> None:
+def _fill(costs: Array, wastes: Array, prices: Array, width: int, bits: int) -> None:
     cap, free = (1 << bits) - 1, zeros(costs, PRICINGS)
     store(costs, 0, free)
     for spread in range(len(wastes)):  # whatever is added to a ready spread has a higher index
@@ -153,7 +153,7 @@ def capped(position: Vector, spread: int) -> int:
 
 @inlined
 def survey(
-    position: Vector, colors: int, spreads: np.ndarray, costs: np.ndarray, wastes: np.ndarray
+    position: Vector, colors: int, spreads: Array, costs: Array, wastes: Array
 ) -> tuple[Vector, Vector, bool]:
     """Fill in `spreads`; return the total costs, each cell's wastes, and whether all is lost."""
     total, hopeless = zeros(costs, PRICINGS), False
@@ -165,7 +165,7 @@ def survey(
         spread = spreads[color] = lane_sum(counts << columns * (3 if is_small(position) else 4))
         index = capped(position, spread)
         total += load(costs, index, total)
-        packed = wastes[np.uint64(index)]
+        packed = wastes[uint64(index)]
         hopeless |= packed == _HOPELESS
         waste |= tiles * (splat(position, packed) >> (columns << 2) & 15)
     return total, waste, hopeless
@@ -199,9 +199,7 @@ def affordable(waste: Vector, slack: int) -> Vector:
 
 
 @inlined
-def costs_after(
-    position: Vector, move: int, total: Vector, spreads: np.ndarray, costs: np.ndarray
-) -> Vector:
+def costs_after(position: Vector, move: int, total: Vector, spreads: Array, costs: Array) -> Vector:
     """What `move` makes of the `total` costs, before any run goes."""
     x, _, to_x, _ = ends(move)
     color, other = colors_moved(position, move)

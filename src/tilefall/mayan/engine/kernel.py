@@ -9,12 +9,14 @@ Boards up to 5x7 have 32-bit lanes and all others 64-bit lanes. Numba compiles t
 for each, and `is_small` is a constant in both.
 """
 
-import numpy as np
+import ctypes
+from typing import Any
 
 from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.mayan.engine.encoding import LEFT, RIGHT, UP, unpack_move
 from tilefall.native.jit import inlined
+from tilefall.native.memory import Array
 from tilefall.native.simd import (
     Vector,
     bit_count,
@@ -22,6 +24,7 @@ from tilefall.native.simd import (
     equal,
     from_next,
     from_previous,
+    int64,
     lane,
     lane_numbers,
     load,
@@ -31,7 +34,7 @@ from tilefall.native.simd import (
 )
 
 LANES = 8
-SMALL, LARGE = np.int32, np.int64  # the types of a lane
+SMALL, LARGE = ctypes.c_int32, ctypes.c_int64  # the types of a lane
 MAX_WIDTH, MAX_HEIGHT, MAX_COLORS = LANES, 15, 15
 EVERY_CELL = 0x1111_1111_1111_1111
 
@@ -46,11 +49,11 @@ def check_limits(width: int, height: int, colors: int) -> None:
         raise InputError(f"the Mayan solver takes up to {MAX_COLORS} colors, not {colors}")
 
 
-def lane_type(width: int, height: int) -> type:
+def lane_type(width: int, height: int) -> Any:
     return SMALL if width <= 5 and height <= 7 else LARGE
 
 
-def pack(board: Board) -> np.ndarray:
+def pack(board: Board) -> Array:
     """The lanes of the position of `board`. Colors count from 1 in the order of `board.colors`."""
     numbers = {color: number for number, color in enumerate(board.colors, 1)}
     # No tile ever rises above the tallest column, so the empty rows on top do not count.
@@ -60,11 +63,11 @@ def pack(board: Board) -> np.ndarray:
     for x, column in enumerate(board.columns):
         for color in reversed(column):
             lanes[x] = lanes[x] << 4 | numbers[color]
-    return np.array(lanes, lane_type(board.width, height))
+    return (lane_type(board.width, height) * LANES)(*lanes)
 
 
 @inlined
-def position_at(lanes: np.ndarray, index: int) -> Vector:
+def position_at(lanes: Array, index: int) -> Vector:
     """Position number `index` in an array of packed ones. `store` puts one back."""
     return load(lanes, index, zeros(lanes, LANES))
 
@@ -98,7 +101,7 @@ def distinct_moves(position: Vector, width: int, vertical: bool) -> Vector:
     tiles = filled(position)
     right = tiles & ~in_column(position, width - 1, -1)
     left = tiles & ~from_previous(tiles) & ~in_column(position, 0, -1)
-    up = tiles >> 4 & -np.int64(vertical)
+    up = tiles >> 4 & -int64(vertical)
     return right << RIGHT | left << LEFT | up << UP
 
 
@@ -107,7 +110,7 @@ def idle_moves(position: Vector, vertical: bool) -> Vector:
     """The distinct moves that swap two tiles of one color."""
     tiles = filled(position)
     right = tiles & empty(position ^ from_next(position))
-    up = tiles & empty(position ^ position >> 4) & -np.int64(vertical)
+    up = tiles & empty(position ^ position >> 4) & -int64(vertical)
     return right << RIGHT | up << UP
 
 

@@ -1,10 +1,8 @@
 """The Mayan search: rounds of growing length, on threads, within limits."""
 
+import ctypes
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-
-import numpy as np
 
 from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.search import PULSE, Found, Limits, Meter, Search
@@ -13,6 +11,7 @@ from tilefall.mayan.engine import bound, kernel
 from tilefall.mayan.engine.encoding import pack_stamp, plain_move
 from tilefall.mayan.engine.table import new_table
 from tilefall.mayan.engine.walk import JOB, MAX_MOVES, PAUSED, SOLVED, Walker, walk
+from tilefall.native.memory import Array
 
 _SLICE = 50_000  # positions between looks at the clock: about a hundredth of a second
 _FIRST_TABLE = 1 << 19  # bytes; a short search is fastest with a table that fits in the cache
@@ -57,7 +56,7 @@ class _Kit:
     """What one search leaves for the next, so that easy puzzles cost no set-up."""
 
     walker: Walker
-    table: np.ndarray
+    table: Array
     rounds: int = 0
 
 
@@ -69,13 +68,13 @@ class _Search:
 
     def __init__(self, board: Board, exact: bool, limits: Limits) -> None:
         self.position, self.exact = kernel.pack(board), exact
-        self.small = self.position.dtype == kernel.SMALL
+        self.small = self.position._type_ is kernel.SMALL
         self.bounds = bound.tables(board.width, self.small)
         try:
             self.kit = _kits[self.small].pop()
         except IndexError:
-            self.kit = _Kit(Walker(self.position.dtype.type), new_table(_FIRST_TABLE, self.small))
-        self.table, self.job = self.kit.table, np.zeros(1, JOB)
+            self.kit = _Kit(Walker(self.position._type_), new_table(_FIRST_TABLE, self.small))
+        self.table, self.job = self.kit.table, (JOB * 1)()
         since = _NEVER if exact else pack_stamp(self.kit.rounds + 1, 0, 0)
         vertical = "up" in rules_of(board).directions
         self.puzzle = board.width, len(board.colors), vertical, exact, since
@@ -95,7 +94,7 @@ class _Search:
         """Look for the first solution of `length` moves. A short round starts no thread."""
         self.kit.rounds += 1
         split = _SPLIT if self.threads > 1 and length > _SPLIT else 0
-        self.job[0] = *self.puzzle, length, self.kit.rounds, split, 0
+        self.job[0] = *self.puzzle, length, self.kit.rounds, split, (0,)
         self.length, self.cut = length, False
         self.solutions: list[tuple[int, list[int]]] = []  # each with the number of its task
         yield self.found(False)
@@ -104,6 +103,8 @@ class _Search:
             yield from self._finish(self.threads - 1 if split else 0)
 
     def _finish(self, helpers: int) -> Search:
+        from concurrent.futures import ThreadPoolExecutor, wait  # which an easy puzzle never needs
+
         with ThreadPoolExecutor(max(helpers, 1)) as pool:
             try:
                 helping = [pool.submit(self._help) for _ in range(helpers)]
@@ -120,7 +121,7 @@ class _Search:
                 raise
 
     def _help(self) -> None:
-        walker = Walker(self.position.dtype.type)
+        walker = Walker(self.position._type_)
         walker.start(self.position)
         self._prepare(walker)
         while self._advance(walker):
@@ -138,9 +139,9 @@ class _Search:
         if walker.table is not self.table:
             self._prepare(walker)
         outcome = walker.walk()
-        _, task, _, nodes, cut = walker.state[0].item()
-        self.meter.work += nodes
-        if cut:
+        task, state = walker.state[0].task, walker.state[0]
+        self.meter.work += state.nodes
+        if state.cut:
             self.cut = True
         if outcome == SOLVED:
             self.solutions.append((task, walker.line(self.length)))
@@ -149,6 +150,8 @@ class _Search:
     def _grow_table(self) -> None:
         """Start a larger table once this one is crowded. Forgetting never changes the answer."""
         # The old one lives until every thread has left it, so both must fit.
-        size = min(4 * self.table.nbytes, self.meter.limits.memory - self.table.nbytes)
-        if self.meter.work > len(self.table) and size >= 1.5 * self.table.nbytes:
+        size = min(
+            4 * ctypes.sizeof(self.table), self.meter.limits.memory - ctypes.sizeof(self.table)
+        )
+        if self.meter.work > len(self.table) and size >= 1.5 * ctypes.sizeof(self.table):
             self.table = new_table(size, self.small)

@@ -9,12 +9,12 @@ The stamp is also the entry's lock. A thread swaps it for BUSY before it reads o
 position, so nobody sees half of one. A thread that finds it BUSY does without the entry.
 """
 
-import numpy as np
+import ctypes
 
 from tilefall.mayan.engine.encoding import pack_stamp, unpack_stamp
 from tilefall.mayan.engine.kernel import LANES, is_small
 from tilefall.native.jit import inlined
-from tilefall.native.memory import aligned
+from tilefall.native.memory import Array, block
 from tilefall.native.simd import (
     Vector,
     exchange,
@@ -34,15 +34,15 @@ BUSY = -1
 _SMALL_ENTRY, _LARGE_ENTRY = LANES // 2, LANES + 1
 
 
-def new_table(size: int, small: bool) -> np.ndarray:
+def new_table(size: int, small: bool) -> Array:
     """An empty table of at most `size` bytes, or of one entry."""
     words = _SMALL_ENTRY if small else _LARGE_ENTRY
     entries = min(max(size // (8 * words), 1), 1 << 30)
-    return aligned((entries, words), np.int64)
+    return block(ctypes.c_int64, entries, words)
 
 
 @inlined
-def locate(table: np.ndarray, position: Vector, salt: int) -> int:
+def locate(table: Array, position: Vector, salt: int) -> int:
     """The number of the entry for `position`, which starts on its way to the cache.
 
     An exact search salts with the line's length, since it keeps a position once for each length.
@@ -55,7 +55,7 @@ def locate(table: np.ndarray, position: Vector, salt: int) -> int:
 
 
 @inlined
-def is_repeat(table: np.ndarray, slot: int, position: Vector, stamp: int, since: int) -> bool:
+def is_repeat(table: Array, slot: int, position: Vector, stamp: int, since: int) -> bool:
     """Whether a better line has reached `position`. If not, record this one.
 
     A line is better if it is as long and comes earlier in this round, or if it is shorter and

@@ -15,20 +15,21 @@ not tried, and if it is still quiet it is still covered.
 The walk keeps its state in arrays, so it can pause for Python to look at the clock.
 """
 
+import ctypes
 from collections.abc import Callable
-
-import numpy as np
+from typing import Any
 
 from tilefall.mayan.engine import bound, kernel
 from tilefall.mayan.engine.encoding import move_at, pack_choice, pack_stamp, place_of, unpack_choice
 from tilefall.mayan.engine.kernel import LANES, position_at
 from tilefall.mayan.engine.table import is_repeat, locate
 from tilefall.native.jit import entry, inlined
-from tilefall.native.memory import aligned
+from tilefall.native.memory import Array, block, record
 from tilefall.native.simd import (
     Vector,
     fetch_add,
     from_next,
+    int64,
     lane,
     lowest_bit,
     nonzero_lanes,
@@ -41,63 +42,63 @@ MAX_MOVES = 100
 PAUSED, SOLVED, FINISHED = range(3)
 _MAX_CHOICES = 2 * kernel.MAX_WIDTH * kernel.MAX_HEIGHT
 _WORTH_A_LOOKUP = 4  # moves left plus slack; with less, searching again is quicker than the table
+_WORD = ctypes.c_int64
+
+
+def _numbers(names: str) -> dict[str, Any]:
+    return dict.fromkeys(names.split(), _WORD)
+
 
 # One round, shared by its threads. The lines of `split` moves are its tasks, and `taken` counts
 # those handed out. Shorter lines count if stamped after `since`.
-JOB = np.dtype(
-    [(name, np.int64) for name in ("width", "colors", "vertical", "exact", "since")]
-    + [(name, np.int64) for name in ("length", "round", "split")]
-    + [("taken", np.int64, (1,))]
+JOB = record(
+    "Job", **_numbers("width colors vertical exact since length round split"), taken=_WORD * 1
 )
 # Where one thread is. `cut` tells whether more moves might have let one of its lines go on.
-_STATE = np.dtype([(name, np.int64) for name in ("ply", "task", "ticket", "nodes", "cut")])
-_SCRATCH = np.dtype(
-    [("spreads", np.int64, kernel.MAX_COLORS + 1), ("choices", np.int64, _MAX_CHOICES)]
-)
+_STATE = record("State", **_numbers("ply task ticket nodes cut"))
+_SCRATCH = record("Scratch", spreads=_WORD * (kernel.MAX_COLORS + 1), choices=_WORD * _MAX_CHOICES)
 # The positions that wait their turn are on a stack. Those after `ply` moves are `next` to `end`.
-_FRAME = np.dtype([("next", np.int64), ("end", np.int64)])
-_CHILD = np.dtype([("move", np.int32), ("quiet", np.int32), ("slot", np.int64)])
+_FRAME = record("Frame", **_numbers("next end"))
+_CHILD = record("Child", move=ctypes.c_int32, quiet=ctypes.c_int32, slot=_WORD)
 _NO_SLOT = -1
 
 
 class Walker:
     """One thread's arrays, and the call of `walk` on them and on a table."""
 
-    table: np.ndarray
+    table: Array
     walk: Callable[[], int]
 
-    def __init__(self, lanes: type) -> None:
-        self.state = aligned(1, _STATE)  # apart from other threads
-        self.frames = np.zeros(MAX_MOVES + 2, _FRAME)
-        self.children = np.zeros(_MAX_CHOICES * MAX_MOVES, _CHILD)
+    def __init__(self, lanes: Any) -> None:
+        self.state, self.frames = block(_STATE, 1), block(_FRAME, MAX_MOVES + 2)
+        self.children = block(_CHILD, _MAX_CHOICES * MAX_MOVES)
         # For each child its position and the cells its move touched; for each frame, covered moves.
-        self.vectors = aligned(2 * LANES * len(self.children), lanes)
-        covers = aligned(LANES * len(self.frames), lanes)
-        scratch = np.zeros(1, _SCRATCH)
+        self.vectors = block(lanes, 2 * LANES * len(self.children))
+        covers, scratch = block(lanes, LANES * len(self.frames)), block(_SCRATCH, 1)
         self.arrays = self.state, scratch, self.frames, self.children, self.vectors, covers
-        self.children["slot"][0] = _NO_SLOT
+        self.children[0].slot = _NO_SLOT
 
-    def start(self, position: np.ndarray) -> None:
+    def start(self, position: Array) -> None:
         self.state[0] = 0, -1, -1, 0, False
         self.frames[0] = 0, 1
         self.vectors[:LANES] = position
 
     def line(self, length: int) -> list[int]:
-        return self.children["move"][self.frames["next"][1 : length + 1] - 1].tolist()
+        return [self.children[frame.next - 1].move for frame in self.frames[1 : length + 1]]
 
 
 @entry
 def walk(
-    jobs: np.ndarray,
-    table: np.ndarray,
-    costs: np.ndarray,
-    wastes: np.ndarray,
-    states: np.ndarray,
-    scratches: np.ndarray,
-    frames: np.ndarray,
-    children: np.ndarray,
-    vectors: np.ndarray,
-    covers: np.ndarray,
+    jobs: Array,
+    table: Array,
+    costs: Array,
+    wastes: Array,
+    states: Array,
+    scratches: Array,
+    frames: Array,
+    children: Array,
+    vectors: Array,
+    covers: Array,
     fuel: int,
 ) -> int:
     """Go on until a solution, the end of the round, or `fuel` more positions."""
@@ -153,7 +154,7 @@ def walk(
             matched = kernel.runs(result)
             quiet, this = nonzero_lanes(matched) == 0, _only(like, move)
             if (nonzero_lanes(covered & this) != 0) & (nonzero_lanes(cells & touched) == 0):
-                asleep |= this & -np.int64(quiet)
+                asleep |= this & -int64(quiet)
                 continue
             if not quiet:  # nothing commutes with a cascade
                 result, cells = kernel.settle(result, matched), splat(like, -1)
@@ -176,7 +177,7 @@ def walk(
 
 
 @inlined
-def _claim(job: np.record, me: np.record) -> bool:
+def _claim(job: Any, me: Any) -> bool:
     """Whether the task we have come to is ours. Every thread meets all of them, in one order."""
     me.task += 1
     if me.ticket < me.task:
@@ -186,7 +187,7 @@ def _claim(job: np.record, me: np.record) -> bool:
 
 @inlined
 def _choices(
-    job: np.record,
+    job: Any,
     position: Vector,
     waste: Vector,
     total: Vector,

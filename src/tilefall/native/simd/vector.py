@@ -15,6 +15,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
+int64, uint64 = types.int64, types.uint64  # conversions, for kernels that do without NumPy
 
 
 class VectorType(types.Type):

@@ -1,0 +1,27 @@
+"""`tilefall judge` without Typer, which takes longer to import than a contest's test to answer."""
+
+import sys
+
+
+def _trace(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def judge(problem: str, file: str = "-", trace: bool = False) -> None:
+    from tilefall.contest.judges import JUDGES
+    from tilefall.formats.text import source_name, stream_lines
+
+    for answer in JUDGES[problem](stream_lines(file), source_name(file), _trace if trace else None):
+        print(answer, end="", flush=True)
+
+
+def judged(words: list[str]) -> bool:
+    """Run the command if it is `judge PROBLEM [FILE]`. Flags and mistakes are left to Typer."""
+    if words[:1] != ["judge"] or len(words) not in (2, 3):
+        return False
+    from tilefall.contest.judges import JUDGES
+
+    if words[1] not in JUDGES or (words[-1].startswith("-") and words[-1] != "-"):
+        return False
+    judge(words[1], words[2] if len(words) == 3 else "-")
+    return True
