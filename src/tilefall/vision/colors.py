@@ -1,0 +1,161 @@
+"""Which tiles share a color."""
+
+import numpy as np
+
+from tilefall.vision.cells import chroma, distance, neighbors, sort_into_kinds
+from tilefall.vision.lattice import strongest
+from tilefall.vision.stack import Stack
+from tilefall.vision.values import Hints
+
+# Distances between looks, in levels.
+_TWINS = 8  # nearer than this is always one color
+_NEAR = 13  # and so is this, unless --colors asks for more
+_FAR = 30  # farther is never one color for its likeness alone
+_CLOSE_CALL = 1.25  # a distance within this factor of its limit is in doubt
+_HUE_WEIGHT = 1.8  # light and compression change a tile's hue less than its lightness
+_BLURRY_PITCH = 15  # pixels; at this size, half of a difference in drawing is rounding
+
+_SAME_HUE, _LIKE_HUE = 10, 25  # degrees
+_GRAY = 20  # under this chroma a color has no hue to speak of
+_CROWD = 30  # among this many tiles, hardly any color is down to one group
+_SAME_PIXEL = 20  # levels
+_GLIMPSE = 0.2  # how much more of a covered tile must match one color than any other
+
+
+def _hue_gap(a: np.ndarray, b: np.ndarray) -> float:
+    """The angle between two colors' hues, in degrees. Grays have one hue, far from all others."""
+    if min(chroma(a), chroma(b)) < _GRAY:
+        return 0 if max(chroma(a), chroma(b)) < 1.5 * _GRAY else 180
+    a, b = a - a.mean(), b - b.mean()
+    cosine = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
+
+def _same_drawing(a: np.ndarray, b: np.ndarray) -> bool:
+    """Whether two looks are light and dark in the same places, or one is plain."""
+    a, b = (look.mean(axis=1) - look.mean() for look in (a, b))
+    return bool(min(a.std(), b.std()) < _TWINS or (a * b).mean() > 0.5 * a.std() * b.std())
+
+
+def _is_one_group(mask: np.ndarray) -> bool:
+    reached = np.zeros_like(mask)
+    reached.flat[mask.argmax()] = True
+    while (more := mask & ~reached & neighbors(reached, 0).any(axis=2)).any():
+        reached |= more
+    return bool((reached == mask).all())
+
+
+class Colors:
+    """The tiles of a stack, in the order of its rows, each with a label for its color."""
+
+    def __init__(self, stack: Stack, game: Hints, count: int | None) -> None:
+        self._tiles, self._game = stack.tiles, game
+        self._patches = stack.cells.patches[stack.tiles][:, 1:-1, 1:-1]
+        looks, pitch = stack.cells.looks[stack.tiles], stack.cells.lattice.x.pitch
+        color = looks.mean(axis=1, keepdims=True)
+        gray, sharpness = color.mean(axis=2, keepdims=True), pitch / (pitch + _BLURRY_PITCH)
+        self._looks = gray + _HUE_WEIGHT * (color - gray) + sharpness * (looks - color)
+        self.labels = sort_into_kinds(self._looks, np.arange(len(looks)), _TWINS)
+        self.doubtful = np.zeros(len(looks), bool)
+
+        self._join_alike(count or 1)
+        self._join_disguised(count or 1)
+        while count and len(self._in_use()) > count:
+            self._join(*self._closest()[:2])
+        if count:
+            self.doubtful[:] = False
+        self._doubt_strays(bool(count))
+        self.labels = np.unique(self.labels, return_inverse=True)[1]
+
+    def tints(self) -> np.ndarray:
+        """Each label's color: that of the more vivid half of its tiles, leaving out any symbol."""
+        tints = []
+        for patch in self._means(self._patches):
+            pixels = patch[1:-1, 1:-1].reshape(-1, 3)
+            tints.append(np.median(pixels[chroma(pixels) >= np.median(chroma(pixels))], axis=0))
+        return np.array(tints)
+
+    def _in_use(self) -> np.ndarray:
+        return np.unique(self.labels)
+
+    def _means(self, values: np.ndarray) -> np.ndarray:
+        return np.array([values[self.labels == label].mean(axis=0) for label in self._in_use()])
+
+    def _join(self, label: int, other: int) -> None:
+        self.labels[self.labels == label] = other
+
+    def _closest(self) -> tuple[int, int, float, float]:
+        """The two most alike labels, the rarer first, their distance, and the limit for them."""
+        used, index, sizes = np.unique(self.labels, return_inverse=True, return_counts=True)
+        means = self._means(self._looks)
+        spread = np.bincount(index, distance(self._looks, means[index])) / sizes
+        limits = np.minimum(_FAR, _NEAR + 1.5 * (spread[:, None] + spread))
+        gaps = distance(means[:, None], means) + np.diag(np.full(len(used), np.inf))
+        a, b = sorted(divmod(int((gaps / limits).argmin()), len(used)), key=lambda k: sizes[k])
+        return used[a], used[b], gaps[a, b], limits[a, b]
+
+    def _join_alike(self, fewest: int) -> None:
+        while len(self._in_use()) > 1:
+            rare, common, gap, limit = self._closest()
+            if gap > (limit if len(self._in_use()) > fewest else _TWINS):
+                return
+            self._join(rare, common)
+
+    def _join_disguised(self, fewest: int) -> None:
+        """Join to its color a group that is lit up, and a tile under a pointer or a label."""
+        grid = np.full(self._tiles.shape, -1)
+        grid[self._tiles] = self.labels
+        used, sizes = np.unique(self.labels, return_counts=True)
+        for size, label in sorted(zip(sizes, used, strict=True)):
+            mask = grid == label
+            if len(self._in_use()) <= fewest or not _is_one_group(mask):
+                continue
+            touched = set(neighbors(grid, -1)[mask].ravel())
+            guess = self._lit(label, touched) if size == 1 or not self._game.walls else None
+            if guess is None and size <= 2:
+                guess = self._covered(label)
+            if guess:
+                self.doubtful[self.labels == label] = not guess[1]
+                self._join(label, guess[0])
+            elif len(self.labels) > 2 * _CROWD or len(self._in_use()) > self._game.colors:
+                self.doubtful[self.labels == label] = not self._game.walls
+
+    def _lit(self, label: int, touched: set[int]) -> tuple[int, bool] | None:
+        """The color of which `label` is a lit group, and whether that is sure.
+
+        A group is all the joined tiles of its color, so it touches no other tile of that color.
+        """
+        used = list(self._in_use())
+        middles = self._means(self._patches[:, 3:-3, 3:-3]).mean(axis=(1, 2))
+        tints, looks, me = self.tints(), self._means(self._looks), used.index(label)
+        gaps = sorted(
+            (min(_hue_gap(middles[me], middles[k]), _hue_gap(tints[me], tints[k])), k)
+            for k, other in enumerate(used)
+            if other != label and other not in touched
+        )
+        if not gaps:
+            return None
+        (gap, k), runner_up = gaps[0], gaps[1][0] if len(gaps) > 1 else 180
+        is_crowded = len(self.labels) >= _CROWD
+        alike = _same_drawing(looks[me], looks[k]) or strongest(middles[me] - middles[k]) < _NEAR
+        if gap > (_LIKE_HUE if is_crowded else _SAME_HUE) or not (alike or is_crowded):
+            return None
+        is_sure = runner_up > 2 * gap + _SAME_HUE and chroma(tints[k]) > _GRAY
+        return used[k], is_sure and not self._game.walls
+
+    def _covered(self, label: int) -> tuple[int, bool] | None:
+        """The color that shows on what is left in sight of `label`, which is never sure."""
+        used, sizes = np.unique(self.labels, return_counts=True)
+        means = self._means(self._patches)
+        is_same = strongest(means - means[used == label]) < _SAME_PIXEL
+        shares = np.where(sizes > 2, is_same.mean(axis=(1, 2)), 0)
+        second, best = np.sort(shares)[-2:]
+        is_told = best - second > _GLIMPSE and (sizes > 2).sum() > 1
+        return (used[shares.argmax()], False) if is_told else None
+
+    def _doubt_strays(self, is_counted: bool) -> None:
+        if len(self._in_use()) < 2:
+            return
+        rare, _, gap, limit = self._closest()
+        if gap < _CLOSE_CALL * limit and not is_counted:
+            self.doubtful |= self.labels == rare

@@ -1,0 +1,110 @@
+"""The steps from a picture's bytes to a board, and what to say when one of them is in doubt."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image
+
+from tilefall.errors import InputError
+from tilefall.vision.colors import Colors
+from tilefall.vision.decode import decode
+from tilefall.vision.framing import Frame, frame
+from tilefall.vision.lattice import MIN_PITCH
+from tilefall.vision.letters import MAX_COLORS, letters
+from tilefall.vision.search import LOG, framed_stack, search
+from tilefall.vision.stack import Stack
+from tilefall.vision.values import Box, Cell, Hints, Notice, Reading
+
+MAX_SIDE = 100  # cells
+_WORKING_SIDE = 1400  # pixels; a larger picture is shrunk to this
+_NAMED_CELLS = 8
+_NO_GRID = "found no grid of tiles in the picture; if it has one, give --crop and --size"
+
+
+def read_picture(
+    content: bytes,
+    game: Hints,
+    *,
+    size: tuple[int, int] | None = None,
+    crop: tuple[int, int, int, int] | None = None,
+    colors: int | None = None,
+) -> Reading:
+    """The board in a PNG, JPEG or WebP picture.
+
+    `size` is the board's columns and rows, empty ones included, and `colors` the number of its
+    colors. `crop` is the part of the picture to search, or with `size`, the grid's exact box.
+    """
+    if size and not all(1 <= side <= MAX_SIDE for side in size):
+        raise InputError(f"--size takes 1 to {MAX_SIDE} columns and rows")
+    if colors is not None and not 1 <= colors <= MAX_COLORS:
+        raise InputError(f"--colors takes a number from 1 to {MAX_COLORS}")
+    picture = decode(content)
+    area = Box(*crop) if crop else Box(0, 0, *picture.size)
+    image = _working_copy(picture, area)
+
+    if size and crop:
+        if min(area.width / size[0], area.height / size[1]) < MIN_PITCH / 2:
+            raise InputError("--crop is too small for that many cells")
+        stack, is_grid_sure = framed_stack(image, size), True
+        place = Frame(range(size[0]), range(size[1]))
+    else:
+        found = search(image, size or game.size, is_told=bool(size))
+        if not found:
+            raise InputError(_NO_GRID)
+        stack, is_grid_sure = found
+        place = frame(stack, game, size, image.width)
+    tiles = stack.tiles & place.mask(stack.tiles.shape)
+    if not tiles.any():
+        raise InputError("found no tiles in that part of the picture")
+    stack = Stack(stack.cells, tiles, stack.doubtful, stack.worth)
+    sorting = Colors(stack, game, colors)
+    if sorting.labels.max() >= MAX_COLORS:
+        raise InputError(_NO_GRID)
+
+    spots = place.cells(tiles)
+    names = np.array(letters(sorting.tints()))[sorting.labels]
+    board = dict(zip(spots, names, strict=True))
+    rows = tuple(
+        "".join(board.get((x, y), ".") for x in range(len(place.columns)))
+        for y in reversed(range(len(place.rows)))
+    )
+    corners = {(x, y) for x in (0, len(rows[0]) - 1) for y in (0, len(rows) - 1)}
+    odd_cells = place.cells(stack.doubtful)
+    odd_colors = [spot for spot, odd in zip(spots, sorting.doubtful, strict=True) if odd]
+    doubts = [
+        (not is_grid_sure, "of the grid, whose corners are", corners, "--crop --size"),
+        (not place.is_sure, "of the board's sides, at", corners, "--crop --size"),
+        (bool(odd_cells), "where the tiles end, at", odd_cells, "--crop --size"),
+        (bool(odd_colors), "of the color of", odd_colors, "--colors"),
+    ]
+    notices = tuple(_notice(*doubt) for applies, *doubt in doubts if applies)
+    return Reading(rows, area if size and crop else _box(stack, place, image, area), notices)
+
+
+def _working_copy(picture: Image.Image, area: Box) -> Image.Image:
+    """The `area` of the picture, shrunk if it is large. It may hang over the edges a little."""
+    x, y, width, height = area
+    seen = (min(x + width, picture.width) - max(x, 0), min(y + height, picture.height) - max(y, 0))
+    if min(seen) < 1 or seen[0] * seen[1] < width * height / 2:
+        size = f"{picture.width}x{picture.height}"
+        raise InputError(f"--crop must be a box within the picture, which is {size} pixels")
+    image = picture.crop((x, y, x + width, y + height))
+    scale = min(1, _WORKING_SIDE / max(width, height))
+    shrunk = (max(1, round(width * scale)), max(1, round(height * scale)))
+    return image.resize(shrunk, Image.Resampling.HAMMING)
+
+
+def _box(stack: Stack, place: Frame, image: Image.Image, area: Box) -> Box:
+    x, y = stack.cells.lattice.part(place.columns, place.rows)
+    across, down = area.width / image.width, area.height / image.height
+    left, top = round(x.start * across), round(y.start * down)
+    return Box(area.x + left, area.y + top, round(x.end * across) - left, round(y.end * down) - top)
+
+
+def _notice(what: str, cells: Iterable[Cell], options: str) -> Notice:
+    cells = tuple(sorted(set(cells)))
+    named = ", ".join(map(str, cells[:_NAMED_CELLS]))
+    if len(cells) > _NAMED_CELLS:
+        named += f" and {len(cells) - _NAMED_CELLS} more"
+    remedy = " with ".join(options.split())
+    return Notice(f"unsure {what} {named}; {remedy} settles it", cells, tuple(options.split()))
