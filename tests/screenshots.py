@@ -21,7 +21,7 @@ GAMES = {
     "mayan": Hints((5, 7), 10, "none", walls=True),
     "move-the-box": Hints((7, 9), 10, "none", walls=True),
 }
-STYLES = ("flat", "outlined", "squares", "bevels", "balls", "badges", "shapes", "crates")
+STYLES = ("flat", "outlined", "squares", "bevels", "balls", "badges", "shapes", "toys", "crates")
 SPARE_STYLES = ("gems", "rings", "letters")  # not used in tuning
 SIZES = ((6, 5), (5, 5), (8, 8), (10, 10), (12, 8), (15, 10), (20, 15), (9, 14), (25, 15))
 SCREENS = ((720, 1280), (1080, 2340), (750, 1334), (1280, 800), (1920, 1080), (1024, 768))
@@ -37,6 +37,10 @@ class Shot(NamedTuple):
     rules: str
     box: tuple[int, int, int, int]
     style: str
+
+    def degraded(self, seed):
+        """The picture's bytes, scaled and compressed, with cells of 14 pixels or more."""
+        return degrade(self.image, seed, max(0.4, 14 * len(self.rows[0]) / self.box[2]))
 
 
 def hsv(hue, saturation, value):
@@ -107,6 +111,7 @@ def symbol(number, radius):
 def sprite(style, number, color, seed):
     """One tile. What `seed` decides is the same for all the colors of a game."""
     rng, image = Random(seed), Image.new("RGBA", (SPRITE, SPRITE))
+    own = Random(seed * 100 + number)
     draw, gap = ImageDraw.Draw(image), rng.choice((0, 1, 2, 3, 5, 8))
     near, far = gap, SPRITE - 1 - gap
     box, light, dark = (near, near, far, far), mix(color, WHITE, 0.5), mix(color, BLACK, 0.45)
@@ -131,8 +136,13 @@ def sprite(style, number, color, seed):
         draw.polygon(shape, rng.choice((ink, ink, None)), rng.choice((ink, dark)), 3)
     elif style == "shapes":
         draw.polygon(symbol(rng.choice((number, number, 1)), 0.49), color, dark, rng.randint(0, 3))
+    elif style == "toys":
+        blob = [polygon(9, own.uniform(0.33, 0.49))[k] for k in range(9)]
+        draw.polygon(blob, color, dark, 3)
+        draw.pieslice((20, 20, 76, 76), turn := own.randrange(360), turn + 80, light)
+        draw.line((48, 22, own.randint(25, 70), 5), (60, 110, 40), 7)
     elif style == "crates":
-        own, edge = Random(seed * 100 + number), min(gap, 3)
+        edge = min(gap, 3)
         draw.rounded_rectangle((edge, edge, 95 - edge, 95 - edge), 7, color, (40, 25, 15), 2)
         for _ in range(own.randint(4, 8)):
             a, b = own.randint(10, 85), own.randint(10, 85)
@@ -178,6 +188,9 @@ def backdrop(rng, size, kind):
             w, paint = rng.uniform(0.02, 0.25) * width, hsv(rng.random(), 0.4, rng.uniform(0.3, 1))
             shape, bottom = rng.choice(((draw.rectangle, height), (draw.ellipse, y + w / 2)))
             shape((x, y, x + w, bottom), mix(top, paint, rng.uniform(0.15, 0.9)))
+        grain = np.random.default_rng(rng.getrandbits(32)).integers(0, 256, (90, 90), np.uint8)
+        grain = Image.fromarray(grain).resize(size, Image.Resampling.BILINEAR).convert("RGB")
+        image = Image.blend(image, grain, rng.choice((0, 0, 0.06, 0.15)))
         image = image.filter(ImageFilter.BoxBlur(rng.choice((0, 0, 2))))
     return image
 
@@ -231,8 +244,8 @@ def paints(rng, count, style):
     ]
     if style == "crates":
         colors[:2] = (110, 70, 45), (185, 135, 85)
-    elif style not in ("flat", "outlined", "squares") and rng.random() < 0.15:
-        colors[0] = rng.choice(((225, 225, 225), (140, 140, 140)))
+    elif style not in ("flat", "outlined", "squares") and rng.random() < 0.25:
+        colors[0] = rng.choice(((225, 225, 225), (140, 140, 140), (55, 55, 60)))
     return colors
 
 
@@ -262,12 +275,14 @@ def screenshot(seed, style=None, rules=None):
     draw, has_slots = ImageDraw.Draw(image, "RGBA"), not crates and rng.random() < 0.15
     lit = some_group(rng, columns) if not game.walls and rng.random() < 0.3 else set()
     glow, ring = rng.choice(((0.2, 0), (0.3, 0), (0.45, 0), (0.3, 0.06), (0, 0.1), (0, 0.22)))
-    seam = rng.choice((BLACK, WHITE))
+    seam = slot = rng.choice((BLACK, WHITE))
     sprites = [sprite(style, k, color, seed) for k, color in enumerate(colors)]
     lit_sprites = [sprite(style, k, mix(c, WHITE, glow), seed) for k, c in enumerate(colors)]
     for x, y in np.ndindex(width, height):
         a, b, c, d = cell = xs[x], ys[y + 1], xs[x + 1] - 1, ys[y] - 1
-        if has_slots:
+        if has_slots and seed % 3 == 0:
+            draw.rounded_rectangle((a + 2, b + 2, c - 2, d - 2), round(wide / 6), (*slot, 45))
+        elif has_slots:
             draw.rectangle(cell, (128, 128, 128, 20 * ((x + y) * seed % 2)), (128, 128, 128, 70))
         if y >= len(columns[x]):
             continue
@@ -292,6 +307,14 @@ def screenshot(seed, style=None, rules=None):
         for y in reversed(range(height))
     ]
     return Shot(image, rows, rules, box, style)
+
+
+def no_board(seed):
+    """Scenery, toolbars and text around no tiles."""
+    rng = Random(seed)
+    width, height = screen = rng.choice(SCREENS)
+    box = (width // rng.choice((4, 20)), height // 4, width * 3 // 4, height * 3 // 4)
+    return surroundings(rng, screen, box, 60, rng.random() < 0.3)
 
 
 def encode(image, kind="PNG", **options):

@@ -81,7 +81,7 @@ _WORDS = {word: word for word in _SWATCHES} | {
 # A one-character name has a favorite swatch, so it looks the same from board to board.
 _FAVORITES = (
     {word[0]: word for word in ("red", "green", "blue", "yellow", "orange", "purple", "white")}
-    | {"v": "purple", "k": "black"}
+    | {"v": "purple", "k": "black", "t": "cyan", "m": "pink", "n": "brown", "s": "gray"}
     | dict(zip("abcdef", _SWATCHES, strict=False))
     | dict(zip("123456789", _SWATCHES, strict=False))
     | {"0": "purple"}

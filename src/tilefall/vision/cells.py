@@ -5,11 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from tilefall.vision.lattice import Lattice, strongest
+from tilefall.vision.lattice import Lattice
+from tilefall.vision.pitch import strongest
 
 SIDE = 12  # samples across a cell
 ALIKE = 16  # looks that differ by fewer levels than this are of one kind
+LEFT, RIGHT, ABOVE, BELOW = range(4)
 _EDGE = 18  # the least step in level that bounds a tile
+DULL = 60  # the chroma of most backgrounds is less
+_RELIEF = 20  # levels between the middle and the corners of a cell with something in it
 _MAX_KINDS = 120
 _ROUND = np.array([[0, 1, 1, 0], [1, 1, 1, 1], [1, 1, 1, 1], [0, 1, 1, 0]], bool)
 
@@ -20,9 +24,11 @@ class Cells:
 
     lattice: Lattice
     patches: np.ndarray  # SIDE by SIDE colors
+    middles: np.ndarray  # the color of the middle third
     looks: np.ndarray  # twelve colors from the inner two thirds, clear of what is behind the tile
     outlines: np.ndarray  # SIDE by SIDE strengths of edges
     closed: np.ndarray  # whether an edge bounds the cell to the left, right, top and bottom
+    stands_out: np.ndarray  # whether it is closed all around, with a middle unlike its corners
     kinds: np.ndarray  # a number shared by cells that look alike
 
 
@@ -85,4 +91,11 @@ def survey(image: Image.Image, lattice: Lattice) -> Cells:
     twinned = np.minimum(*(distance(looks, np.roll(looks, 1, axis)) for axis in (0, 1))) < ALIKE
     order = np.argsort(-(closed.sum(axis=2) * (1 + twinned)).ravel(), kind="stable")
     kinds = sort_into_kinds(looks.reshape(rows * columns, -1, 3), order, ALIKE).reshape(shape)
-    return Cells(lattice, patches, looks, outlines, closed, kinds)
+    # A white ball has the look of a white page. Its corners tell them apart.
+    middles = patches[:, :, 4:8, 4:8].mean(axis=(2, 3))
+    corners = patches[:, :, :: SIDE - 1, :: SIDE - 1]
+    relief = strongest(corners - middles[:, :, None, None]).min(axis=(2, 3))
+    stands_out = (relief > _RELIEF) & closed.all(axis=2)
+    is_odd = stands_out & (np.bincount(kinds.ravel(), stands_out.ravel()) < np.bincount(kinds.ravel()) / 2)[kinds]
+    kinds = np.unique(2 * kinds + (is_odd & (chroma(middles) < DULL)), return_inverse=True)[1]
+    return Cells(lattice, patches, middles, looks, outlines, closed, stands_out, kinds.reshape(shape))

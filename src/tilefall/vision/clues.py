@@ -2,101 +2,113 @@
 
 import numpy as np
 
-from tilefall.vision.cells import Cells, chroma, neighbors
-from tilefall.vision.lattice import strongest
+from tilefall.vision.cells import ABOVE, DULL, Cells, chroma, neighbors
+from tilefall.vision.pitch import strongest
 
 _SEALED = 0.8  # the share of a kind's borders with other kinds that must show an edge
 _BOUNDED = 0.15  # the share of all its borders that must, which is low in large flat groups
 _PLAIN = 7  # levels by which a plain cell's pixels typically stray from its color
-_DULL = 60  # the chroma of most backgrounds is less
-import json,os
-W = json.load(open('/tmp/pv/w.json')) if os.path.exists('/tmp/pv/w.json') else dict(bias=-12,likeness=6,sealed=4,blank=-4,carries=3,inside=3,kin=2,repeated=1)
+_KIN = 30  # levels between colors that are much alike
+_MAIN = 0.04  # the share of the stack that makes a kind one of its main ones
+_FULL = 0.97  # the share of its box that a stack fills before the first move, or nearly
+
+# What each clue adds to the log odds that a cell holds a tile. "Typical" is of the stack so far.
+_WEIGHTS = {
+    "prior": -1.2,
+    "enclosed": 2.8,  # has an edge on every side
+    "sprite": 0.8,  # and besides repeats, with color or a drawing
+    "vivid": 1.2,  # has much color, and a middle unlike its corners
+    "symmetric": 2.2,  # its edges are the same upside down
+    "like": 1.9,  # its edges lie where a typical tile's do
+    "kin": 1.0,  # has the color of another kind of tile, as a lit tile does
+    "inside": 1.0,  # its kind lies within the stack
+    "faint": -2.8,  # weaker edges than is typical
+    "dull": -0.8,  # less color
+    "rough": -0.8,  # more detail, as in text
+    "idle": -0.55,  # many of its kind, and none carries a tile of another kind
+    "low": -2.3,  # none of its kind is above the stack's lowest row, as with a floor
+    "aloof": -1.3,  # its row has none of the main kinds
+    "lid": -5.0,  # lies against a full board, in a row or a column with none of them
+}
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
+    """The vectors scaled so that the product of two is their correlation."""
     vectors = vectors - vectors.mean(axis=-1, keepdims=True)
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
 
 
 class Kinds:
-    """What is known of each kind of cell before any tile is."""
+    """What the kinds of cells are like. Each array has an entry for each kind."""
 
     def __init__(self, cells: Cells) -> None:
-        self.of, self.closed = cells.kinds, cells.closed
-        self.count = np.bincount(self.of.ravel())
-        around = neighbors(self.of, -1)
-        self.borders = (around != self.of[..., None]) & (around >= 0)
-        self.leaks = (self.borders & ~self.closed).sum(axis=2)
-        self.sealed = 1 - self.mean(self.leaks) / (self.mean(self.borders.sum(axis=2)) + 1e-6)
-        self.bounded = self.mean(self.closed).reshape(-1, 2, 2).mean(axis=2).min(axis=1)
-        self.color = self.mean(cells.patches[:, :, 4:8, 4:8].mean(axis=(2, 3)))
-        inner = cells.patches[:, :, 2:-2, 2:-2]
-        self.texture = self.mean(strongest(inner - self.color[self.of][:, :, None, None]).mean(axis=(2, 3)))
-        self.blank = (self.texture < _PLAIN) & (chroma(self.color) < _DULL)
-        self.outline = self.mean(cells.outlines)
-        self.shaped = (self.sealed >= _SEALED) & (self.bounded >= _BOUNDED)
-        self.likely = self.shaped & ~self.blank & (self.count > 1)
-        corners = self.mean(cells.patches[:, :, ::11, ::11]).reshape(-1, 4, 3)
-        self.relief = strongest(corners - self.color[:, None]).mean(axis=1)
-        self.corner = corners.mean(axis=1)
-        self.own = cells.outlines.reshape(*self.of.shape, -1)
+        self._of, closed, patches = cells.kinds, cells.closed, cells.patches
+        self._count = np.bincount(self._of.ravel())
+        around = neighbors(self._of, -1)
+        self._borders = (around != self._of[..., None]) & (around >= 0)
+        self._outline = self._mean(cells.outlines)
+        self._color = self._mean(cells.middles)
+        strays = strongest(patches[:, :, 2:-2, 2:-2] - cells.middles[:, :, None, None])
+        self._texture = self._mean(strays.mean(axis=(2, 3)))
+        self._dim = (self._texture < _PLAIN) & (chroma(self._color) < DULL)
+        self._enclosed = self._mean(closed.all(axis=2))
+        self._bounded = self._mean(closed).reshape(-1, 2, 2).mean(axis=2).min(axis=1)
+        self.stands_out = self._mean(cells.stands_out) > _SEALED
 
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        """The mean of each cell's value, or row of values, over each kind."""
-        rows = values.reshape(self.of.size, -1)[np.argsort(self.of.ravel(), kind="stable")]
-        means = np.add.reduceat(rows, self.count.cumsum() - self.count, dtype=float) / self.count[:, None]
-        return means[:, 0] if values.ndim == 2 else means
+        edged = self._mean((self._borders & closed).sum(axis=2))
+        is_sealed = edged >= _SEALED * self._mean(self._borders.sum(axis=2))
+        self.shaped = is_sealed & (self._bounded >= _BOUNDED)
+        self.likely = self.shaped & (self._count > 1) & (self.stands_out | ~self._dim)
 
-    def first_guess(self) -> np.ndarray:
-        return np.where(self.likely, 1, np.where(self.shaped, -0.3, -1))[self.of]
-
-    def clues(self, tiles: np.ndarray) -> dict[str, np.ndarray]:
-        inside = self.mean(tiles)
-        votes = inside**2 * self.count * self.likely * self.bounded
-        votes /= votes.sum()
-        main = np.flatnonzero(votes > 0.04) if votes.max() > 0.04 else votes.argmax()[None]
-        others = np.arange(len(votes))[:, None] != main
-        outline = _unit(self.outline)
-        fit = outline @ _unit(votes @ self.outline)
-        strength = self.outline.mean(axis=1)
-        floor = np.nonzero(tiles)[0].max()
-        raised = tiles.copy()
-        raised[floor] = False
-        carries = self.borders[..., 2] & neighbors(tiles & self.likely[self.of], 0)[..., 2]
-        ratio = lambda v, e: np.log((v + e) / (votes @ v + e))
-        gaps = strongest(self.color[:, None] - self.color[main])
-        k = dict(
-            bias=np.ones(len(votes)),
-            likeness=fit,
-            unlike=np.minimum(0, fit - votes @ fit),
-            twin=np.where(others, outline @ outline[main].T, 0).max(axis=1),
-            faint=np.minimum(0, ratio(strength, 0.5)),
-            busy=np.maximum(0, ratio(strength, 0.5)),
-            sealed=self.sealed,
-            mirrored=(outline * _unit(self.outline.reshape(-1, 12, 12)[:, :, ::-1].reshape(-1, 144))).sum(axis=1),
-            flipped=(outline * _unit(self.outline.reshape(-1, 12, 12)[:, ::-1].reshape(-1, 144))).sum(axis=1),
-            enclosed=self.mean(self.closed.all(axis=2)),
-            blankish=np.exp(-self.texture / 10 - chroma(self.color) / 60),
-            bounded=np.minimum(self.bounded, .4),
-            floor=self.mean(raised) == 0,
-            backdrop=np.exp(-strongest(self.color - np.median(self.color[self.of[~tiles & neighbors(tiles, 0)[..., 3]]], axis=0)) / 20) if (~tiles & neighbors(tiles, 0)[..., 3]).any() else 0 * votes,
-            shaped=self.shaped,
-            open=np.minimum(0, self.bounded - votes @ self.bounded),
-            blank=self.blank,
-            dull=np.minimum(0, ratio(chroma(self.color), 20)),
-            plain=np.minimum(0, ratio(self.texture, 5)),
-            rough=np.maximum(0, ratio(self.texture, 5)),
-            relief=np.minimum(0, ratio(self.relief, 10)),
-            corner=np.minimum(1, strongest(self.corner - votes @ self.corner) / 100),
-            carries=np.minimum(1, 3 * self.mean(carries & raised)),
-            bears=np.minimum(1, 3 * self.mean(carries & tiles)),
-            inside=inside,
-            spills=np.minimum(3, np.log1p(self.count * (1 - inside))),
-            kin=np.exp(-np.where(others, gaps, 255).min(axis=1) / 30),
-            repeated=np.minimum(3, np.log(1 + (self.count - 1) * inside)),
-        )
-        return {n: v[self.of] for n, v in k.items()} | dict(leaks=self.leaks)
+    def _mean(self, values: np.ndarray) -> np.ndarray:
+        """The mean of each cell's value, or of its row of values, over each kind."""
+        rows = values.reshape(self._of.size, -1)[np.argsort(self._of.ravel(), kind="stable")]
+        sums = np.add.reduceat(rows, self._count.cumsum() - self._count, dtype=float)
+        return sums[:, 0] / self._count if values.ndim == 2 else sums / self._count[:, None]
 
     def odds(self, tiles: np.ndarray) -> np.ndarray:
-        c = self.clues(tiles)
-        return sum(w * c[n] for n, w in W.items())
+        """Each cell's log odds of holding a tile, from a guess that has some likely tiles."""
+        inside = self._mean(tiles)
+        is_colorful = tiles & (self.likely & ~self._dim)[self._of]
+        carries = tiles & self._borders[..., ABOVE] & neighbors(is_colorful, 0)[..., ABOVE]
+        bears = np.minimum(1, 3 * self._mean(carries))
+        # Empty cells may be drawn as slots and outnumber the tiles, but they carry nothing.
+        say = inside**2 * self._count * self.likely * self._bounded
+        say *= bears + np.where(self._dim, 0.003, 0.1)
+        say /= say.sum()
+        main = np.flatnonzero(say >= min(_MAIN, say.max()))
+
+        def excess(values: np.ndarray, noise: float) -> np.ndarray:
+            return np.log((values + noise) / (say @ values + noise))
+
+        outline = _unit(self._outline)
+        gaps = strongest(self._color[:, None] - self._color[main])
+        gaps[main, range(len(main))] = np.inf
+        raised = tiles.copy()
+        raised[np.nonzero(tiles)[0].max()] = False
+        of_kind = {
+            "prior": np.ones(len(say)),
+            "enclosed": self._enclosed,
+            "sprite": self._enclosed**2 * (self._count > 1) * ~self._dim,
+            "vivid": self.stands_out & (chroma(self._color) > DULL),
+            "symmetric": (outline * outline[:, ::-1]).sum(axis=1),
+            "like": outline @ _unit(say @ self._outline),
+            "kin": np.exp(-gaps.min(axis=1) / _KIN),
+            "inside": inside,
+            "faint": np.maximum(0, -excess(self._outline.mean(axis=1), 0.5)),
+            "dull": np.maximum(0, -excess(chroma(self._color), 20)),
+            "rough": np.maximum(0, excess(self._texture, 5)),
+            "idle": (bears == 0) * np.log1p(self._count),
+            "low": self._mean(raised) == 0,
+        }
+        clues = {name: clue[self._of] for name, clue in of_kind.items()}
+        clues |= _clues_of_place(tiles, tiles & np.isin(self._of, main))
+        return np.asarray(sum(weight * clues[name] for name, weight in _WEIGHTS.items()))
+
+
+def _clues_of_place(tiles: np.ndarray, main: np.ndarray) -> dict[str, np.ndarray]:
+    rows, columns = np.nonzero(main)
+    box = tiles[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    is_full = box.mean() > _FULL and min(box.shape) > 3
+    aloof = ~main.any(axis=1, keepdims=True)
+    return {"aloof": aloof, "lid": is_full & (aloof | ~main.any(axis=0))}

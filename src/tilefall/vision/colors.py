@@ -1,9 +1,11 @@
 """Which tiles share a color."""
 
+import itertools
+
 import numpy as np
 
 from tilefall.vision.cells import chroma, distance, neighbors, sort_into_kinds
-from tilefall.vision.lattice import strongest
+from tilefall.vision.pitch import strongest
 from tilefall.vision.stack import Stack
 from tilefall.vision.values import Hints
 
@@ -18,6 +20,7 @@ _BLURRY_PITCH = 15  # pixels; at this size, half of a difference in drawing is r
 _SAME_HUE, _LIKE_HUE = 10, 25  # degrees
 _GRAY = 20  # under this chroma a color has no hue to speak of
 _CROWD = 30  # among this many tiles, hardly any color is down to one group
+_MINGLED = 0.3  # contacts for each tile, at least, between two colors of a board
 _SAME_PIXEL = 20  # levels
 _GLIMPSE = 0.2  # how much more of a covered tile must match one color than any other
 
@@ -64,7 +67,8 @@ class Colors:
             self._join(*self._closest()[:2])
         if count:
             self.doubtful[:] = False
-        self._doubt_strays(bool(count))
+        elif len(self._in_use()) > 1:
+            self._doubt_near_pairs()
         self.labels = np.unique(self.labels, return_inverse=True)[1]
 
     def tints(self) -> np.ndarray:
@@ -77,6 +81,11 @@ class Colors:
 
     def _in_use(self) -> np.ndarray:
         return np.unique(self.labels)
+
+    def _grid(self) -> np.ndarray:
+        grid = np.full(self._tiles.shape, -1)
+        grid[self._tiles] = self.labels
+        return grid
 
     def _means(self, values: np.ndarray) -> np.ndarray:
         return np.array([values[self.labels == label].mean(axis=0) for label in self._in_use()])
@@ -103,11 +112,11 @@ class Colors:
 
     def _join_disguised(self, fewest: int) -> None:
         """Join to its color a group that is lit up, and a tile under a pointer or a label."""
-        grid = np.full(self._tiles.shape, -1)
-        grid[self._tiles] = self.labels
+        grid = self._grid()
         used, sizes = np.unique(self.labels, return_counts=True)
+        is_extra = len(used) == self._game.colors + 1
         for size, label in sorted(zip(sizes, used, strict=True)):
-            mask = grid == label
+            mask = self._grid() == label
             if len(self._in_use()) <= fewest or not _is_one_group(mask):
                 continue
             touched = set(neighbors(grid, -1)[mask].ravel())
@@ -116,8 +125,9 @@ class Colors:
                 guess = self._covered(label)
             if guess:
                 self.doubtful[self.labels == label] = not guess[1]
+                self._looks[self.labels == label] = self._looks[self.labels == guess[0]].mean(0)
                 self._join(label, guess[0])
-            elif len(self.labels) > 2 * _CROWD or len(self._in_use()) > self._game.colors:
+            elif len(self.labels) > 2 * _CROWD or (size > 1 and is_extra):
                 self.doubtful[self.labels == label] = not self._game.walls
 
     def _lit(self, label: int, touched: set[int]) -> tuple[int, bool] | None:
@@ -153,9 +163,18 @@ class Colors:
         is_told = best - second > _GLIMPSE and (sizes > 2).sum() > 1
         return (used[shares.argmax()], False) if is_told else None
 
-    def _doubt_strays(self, is_counted: bool) -> None:
-        if len(self._in_use()) < 2:
-            return
+    def _doubt_near_pairs(self) -> None:
+        """Doubt colors that were nearly joined, and two shades of one hue that hardly mingle."""
         rare, _, gap, limit = self._closest()
-        if gap < _CLOSE_CALL * limit and not is_counted:
+        if gap < _CLOSE_CALL * limit:
             self.doubtful |= self.labels == rare
+        if self._game.walls:  # no group lights up, and crates come in many browns
+            return
+        grid, tints, looks = self._grid(), self.tints(), self._means(self._looks)
+        around, used = neighbors(grid, -1), self._in_use()
+        for a, b in itertools.combinations(range(len(used)), 2):
+            if _hue_gap(tints[a], tints[b]) < _SAME_HUE and _same_drawing(looks[a], looks[b]):
+                rare = min(used[a], used[b], key=lambda label: (self.labels == label).sum())
+                contacts = (around[grid == used[a]] == used[b]).sum()
+                if contacts < _MINGLED * (self.labels == rare).sum():
+                    self.doubtful |= self.labels == rare

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilefall.vision.cells import SIDE
-from tilefall.vision.lattice import strongest
+from tilefall.vision.pitch import strongest
 from tilefall.vision.stack import Stack
 from tilefall.vision.values import Cell, Hints
 

@@ -9,8 +9,8 @@ from tilefall.errors import InputError
 from tilefall.vision.colors import Colors
 from tilefall.vision.decode import decode
 from tilefall.vision.framing import Frame, frame
-from tilefall.vision.lattice import MIN_PITCH
 from tilefall.vision.letters import MAX_COLORS, letters
+from tilefall.vision.pitch import MIN_PITCH
 from tilefall.vision.search import LOG, framed_stack, search
 from tilefall.vision.stack import Stack
 from tilefall.vision.values import Box, Cell, Hints, Notice, Reading

@@ -1,104 +1,124 @@
 """Choose among the lattices that a picture suggests."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from tilefall.vision.cells import survey
-from tilefall.vision.lattice import MIN_PITCH, Axis, Lattice, align, pitches, refine
+from tilefall.vision.cells import chroma, survey
+from tilefall.vision.lattice import Axis, Lattice, align, refine
+from tilefall.vision.pitch import MIN_PITCH, pitches
 from tilefall.vision.stack import Stack, find_stack
 
 _WINDOW = 6  # cells a side, in the first look at a lattice
-_FINALISTS = 5
+_CLEAREST = 3  # lattices that are examined whatever they cost
+_CHEAP = 700  # cells in a picture
 _REFINEMENTS = 3
-LOG = []
+_FEW = 6  # tiles; fewer could be a row of icons
+# Merits, which are about log odds.
+_HOPELESS, _SURE, _BEYOND_DOUBT = -2, 1, 6
+_LEAD = 1  # over every other reading, to be sure
+_AS_TOLD = 8  # for a stack that has just the size that the user gave
 
 
 class Find(NamedTuple):
     stack: Stack
     clarity: float
+    merit: float
 
-    @property
-    def merit(self) -> float:
-        x, y = self.stack.cells.lattice
-        is_square = abs(x.pitch / y.pitch - 1) < 0.04
-        return self.stack.worth * self.clarity**2 * (x.pitch * y.pitch) ** 0.35 * (1 if is_square else 0.6)
-
-    @property
-    def area(self) -> float:
-        x, y = self.stack.cells.lattice
-        return x.pitch * y.pitch * int(self.stack.tiles.sum())
+    def is_same(self, other: "Find") -> bool:
+        return all(
+            a.cells == b.cells and abs(a.start - b.start) + abs(a.end - b.end) < a.pitch
+            for a, b in zip(self.stack.lattice, other.stack.lattice, strict=True)
+        )
 
     def is_made_of(self, other: "Find") -> bool:
         """Whether `other` is the same board with each tile cut into pieces."""
         pairs = zip(self.stack.lattice, other.stack.lattice, strict=True)
         cuts = [whole.pitch / piece.pitch for whole, piece in pairs]
         is_multiple = max(cuts) > 1.5 and all(abs(cut - round(cut)) < 0.06 * cut for cut in cuts)
-        repeats = self.stack.worth > 0.3 * self.stack.tiles.sum()
-        covers = self.area > 0.7 * other.area
+        repeats = self.stack.worth > 0.3 * self.stack.count
+        covers = self.stack.count * math.prod(cuts) > 0.7 * other.stack.count
         return is_multiple and repeats and covers and self.clarity > other.clarity
+
+
+def _merit(stack: Stack, clarity: float, image: Image.Image) -> float:
+    """A board has many large tiles, mostly square, that are exact copies of a few."""
+    x, y = stack.cells.lattice
+    worth, doubts = max(0, stack.worth), int(stack.doubtful.sum())
+    tile_size = math.sqrt(x.pitch * y.pitch) / max(image.size)
+    return (
+        2.2
+        + min(1.2, float(chroma(stack.cells.middles[stack.tiles]).mean()) / 100)
+        + 1.5 * math.log((worth + 0.5) * (clarity + 0.03) * tile_size)
+        + 1.6 * (abs(x.pitch / y.pitch - 1) < 0.04)
+        + 6 * math.log((worth + 1) / (stack.count + 1))
+        + 3.2 * float(stack.cells.closed[stack.tiles].all(axis=1).mean())
+        - 2.4 * math.log1p(stack.spread)
+        - 6 * doubts / (stack.count + doubts)
+    )
 
 
 def _examine(image: Image.Image, lattice: Lattice) -> Find | None:
     """Find tiles, fit the lattice to them, and go on while that finds more."""
-    stack, find = find_stack(survey(image, lattice.across(image))), None
+    stack, best = find_stack(survey(image, lattice.across(image))), None
     for _ in range(_REFINEMENTS):
         if not stack:
             break
-        before = stack.tiles.sum()
+        before = stack.count
         lattice, clarity = refine(image, stack.lattice)
         if stack := find_stack(survey(image, lattice.across(image))):
-            find = Find(stack, clarity)
-            if stack.tiles.sum() <= 1.1 * before:
+            best = Find(stack, clarity, _merit(stack, clarity, image))
+            if stack.count <= 1.1 * before and stack.spread < 2:
                 break
-    return find
+            if best.merit < 3 * _HOPELESS and stack.count <= before:
+                break
+    return best
 
 
-def _finds(image: Image.Image, expected: list[tuple[float, float]]) -> list[Find]:
-    """The stacks of tiles in the picture, the best first. `expected` adds cell sizes to try."""
-    LOG.clear()
-    guesses: list[tuple[float, float]] = []
-    for wide, tall in pitches(image) + expected:
-        is_new = all(abs(wide / w - 1) + abs(tall / t - 1) > 0.01 for w, t in guesses)
-        if is_new and MIN_PITCH <= min(wide, tall):
-            guesses.append((wide, tall))
-    lattices = (Lattice(Axis(0, w, 0), Axis(0, t, 0)).across(image) for w, t in guesses)
+def _finds(image: Image.Image, guesses: list[tuple[float, float]]) -> list[Find]:
+    distinct: list[tuple[float, float]] = []
+    for wide, tall in guesses:
+        is_new = all(abs(wide / w - 1) + abs(tall / t - 1) > 0.01 for w, t in distinct)
+        if is_new and min(wide, tall) >= MIN_PITCH:
+            distinct.append((wide, tall))
+    lattices = (Lattice(Axis(0, w, 0), Axis(0, t, 0)).across(image) for w, t in distinct)
     aligned = sorted((align(image, rough, _WINDOW) for rough in lattices), key=lambda a: -a[1])
-    finds = []
-    for i, (lattice, clarity) in enumerate(aligned):
-        LOG.append((lattice.x.pitch, lattice.y.pitch, clarity))
-        if i < _FINALISTS and clarity > 0.3 * aligned[0][1] and (find := _examine(image, lattice)):
+    finds: list[Find] = []
+    for rank, (lattice, clarity) in enumerate(aligned):
+        is_settled = any(find.merit > _BEYOND_DOUBT for find in finds)
+        if clarity < (0.7 if is_settled else 0.2) * aligned[0][1]:
+            break
+        is_cheap = lattice.x.cells * lattice.y.cells < _CHEAP
+        is_due = rank < _CLEAREST or is_cheap or lattice.x.pitch == distinct[0][0]
+        if is_due and (find := _examine(image, lattice)):
             finds.append(find)
-            LOG[-1] += (find.clarity, find.stack.worth, find.stack.tiles.sum(), find.merit)
-    whole = [find for find in finds if not any(other.is_made_of(find) for other in finds)]
-    return sorted(whole, key=lambda find: -find.merit)
-
-
-def _is_same(a: Stack, b: Stack) -> bool:
-    return all(
-        p.cells == q.cells and abs(p.start - q.start) + abs(p.end - q.end) < p.pitch / 2
-        for p, q in zip(a.lattice, b.lattice, strict=True)
-    )
+    return [find for find in finds if not any(other.is_made_of(find) for other in finds)]
 
 
 def search(image: Image.Image, size: tuple[int, int], is_told: bool) -> tuple[Stack, bool] | None:
-    """The likeliest stack of tiles, and whether its lattice is sure."""
-    wide, tall = image.width / size[0], image.height / size[1]
-    finds = _finds(image, [(wide, wide)] + [(wide, tall)] * is_told)
-    LOG.append(finds)
-    if is_told:
-        finds.sort(key=lambda find: tuple(map(len, find.stack.span)) != size)
-    if not finds or finds[0].stack.worth < 1:
+    """The likeliest stack, and whether its lattice is sure. `size` is usual, or else told."""
+    wide, tall = image.width / size[0], image.height / size[1]  # if the board fills the picture
+    finds = _finds(image, pitches(image) + [(wide, wide)] + [(wide, tall)] * is_told)
+
+    def merit(find: Find) -> float:
+        return find.merit + _AS_TOLD * (is_told and tuple(map(len, find.stack.span)) == size)
+
+    LOG[:] = [finds]
+    best = max(finds, key=merit, default=None)
+    if not best or merit(best) < _HOPELESS:
         return None
-    best = finds[0]
-    rivals = [f for f in finds if f.merit > 0.6 * best.merit and not _is_same(f.stack, best.stack)]
-    return best.stack, not rivals and best.clarity > 0.3 and best.stack.worth > 3
+    rivals = (merit(find) + _LEAD for find in finds if not find.is_same(best))
+    is_expected = is_told or abs(best.stack.lattice.x.pitch / wide - 1) < 0.03
+    is_enough = best.stack.count >= (3 if is_expected else _FEW)
+    return best.stack, is_enough and merit(best) > max([_SURE, *rivals])
 
 
 def framed_stack(image: Image.Image, size: tuple[int, int]) -> Stack:
-    """The tiles of a picture that is exactly a grid of `size`."""
+    """The tiles of a picture that is exactly a grid of `size`. Failing that, every cell."""
     axes = (Axis(0, length / cells, cells) for length, cells in zip(image.size, size, strict=True))
     cells = survey(image, Lattice(*axes))
     everywhere = np.ones(cells.kinds.shape, bool)
     return find_stack(cells, is_framed=True) or Stack(cells, everywhere, everywhere, 0)
+LOG = []

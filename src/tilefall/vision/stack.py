@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tilefall.vision.cells import Cells, neighbors
+from tilefall.vision.cells import ALIKE, BELOW, LEFT, RIGHT, Cells, distance, neighbors
 from tilefall.vision.clues import Kinds
 from tilefall.vision.lattice import Lattice
 
 _GAP_COST = 0.4  # of an empty column inside the stack, in tiles
+_KIND_COST = 0.7  # the first tile of a kind says little, as anything looks like itself
+_SURE = 3  # log odds
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,18 @@ class Stack:
     tiles: np.ndarray  # whether each cell holds a tile
     doubtful: np.ndarray  # whether that might be wrong
     worth: float  # about the number of tiles that repeat an earlier one
+
+    @property
+    def count(self) -> int:
+        return int(self.tiles.sum())
+
+    @property
+    def spread(self) -> float:
+        """How many levels the tiles that repeat stray from the mean of their kind."""
+        looks, kinds = self.cells.looks[self.tiles], self.cells.kinds[self.tiles]
+        copies = (looks[kinds == kind] for kind in np.flatnonzero(np.bincount(kinds) > 1))
+        gaps = [distance(group, group.mean(axis=0)) for group in copies]
+        return float(np.concatenate(gaps).mean()) if gaps else ALIKE / 2
 
     @property
     def span(self) -> tuple[range, range]:
@@ -46,20 +60,28 @@ def _heaviest(weights: np.ndarray, is_framed: bool) -> np.ndarray:
     return tiles
 
 
+def _doubts(tiles: np.ndarray, odds: np.ndarray, stands_out: np.ndarray) -> np.ndarray:
+    """Tiles that look little like one, and cells beside the stack that look much like one."""
+    near, floor = neighbors(tiles, 0), np.nonzero(tiles)[0].max()
+    could_rest = near[..., BELOW].copy()
+    could_rest[floor] = near[floor, :, LEFT] | near[floor, :, RIGHT]
+    missed = could_rest & (odds > np.where(stands_out, -2 * _SURE, -_SURE / 2))
+    floating = near.any(axis=2) & (odds > _SURE)
+    return np.where(tiles, odds < _SURE / 3, missed | floating)
+
+
 def find_stack(cells: Cells, is_framed: bool = False) -> Stack | None:
+    """The tiles among the cells. `is_framed` says that the cells are just the board's."""
     kinds = Kinds(cells)
-    tiles = _heaviest(kinds.first_guess(), is_framed)
-    for _ in range(2):
-        if not (tiles & kinds.likely[cells.kinds]).any():
+    likely = kinds.likely[cells.kinds]
+    tiles = _heaviest(np.select([likely, kinds.shaped[cells.kinds]], [1, -0.3], -1), is_framed)
+    for _ in range(2):  # each guess tells better what a tile looks like
+        if not (tiles & likely).any():
             return None
         odds = kinds.odds(tiles)
-        tiles = _heaviest(np.clip(odds / 4, -1, 1), is_framed)
+        weights = np.clip(odds / _SURE, -1, 1)
+        tiles = _heaviest(weights, is_framed)
     if not tiles.any():
         return None
-    near = neighbors(tiles, 0)
-    resting = near[..., 3]
-    floor = np.nonzero(tiles)[0].max()
-    resting[floor] = near[floor, :, :2].any(axis=1)
-    doubtful = np.where(tiles, odds < 1, resting & (odds > -1.5) | near.any(axis=2) & (odds > 3))
-    worth = np.clip(odds / 4, -1, 1)[tiles].sum() - len(np.unique(cells.kinds[tiles & (odds > 0)]))
-    return Stack(cells, tiles, doubtful, float(worth))
+    worth = weights[tiles].sum() - _KIND_COST * len(np.unique(cells.kinds[tiles & (odds > 0)]))
+    return Stack(cells, tiles, _doubts(tiles, odds, kinds.stands_out[cells.kinds]), float(worth))

@@ -1,0 +1,82 @@
+"""How wide and tall a cell could be, from the distances at which edges repeat."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+MIN_PITCH = 7  # pixels
+_MAX_STRETCH = 1.7  # a cell's long side over its short side
+_FAINT_EDGE, _FULL_EDGE = 6, 60  # steps in level: under the first is noise, over the second no more
+_LAGS_A_PIXEL = 8
+_PITCH_STEP = 1.002
+_SQUARE_GUESSES = 7
+
+
+def strongest(differences: np.ndarray) -> np.ndarray:
+    """The largest of each red, green and blue difference."""
+    size = np.abs(differences)
+    return np.maximum(np.maximum(size[..., 0], size[..., 1]), size[..., 2])
+
+
+def _echo(image: Image.Image) -> np.ndarray:
+    """For each lag, how well the upright edges match themselves that far to the right."""
+    lines = image.reduce((1, max(1, image.height // 300)))
+    steps = np.diff(np.asarray(lines, np.int16), axis=1)
+    edges = np.clip(strongest(steps), _FAINT_EDGE, _FULL_EDGE).astype(np.float32) - _FAINT_EDGE
+    # A tile's two sides are a little less than a cell apart. Their signs keep them from matching.
+    signed = edges * np.sign(steps[..., 0] + steps[..., 1] + steps[..., 2])
+    length = 256 * math.ceil(image.width / 128)
+    power = sum(
+        weight * (np.abs(np.fft.rfft(part, length)) ** 2).mean(axis=0)
+        for part, weight in ((edges, 1), (signed, 0.6))
+    )
+    power *= np.cos(np.pi * np.fft.rfftfreq(length)) ** 2  # cell borders are rounded to pixels
+    return np.fft.irfft(power, length * _LAGS_A_PIXEL)[: length * _LAGS_A_PIXEL // 2] * image.height
+
+
+def _repeats(image: Image.Image, pitches: np.ndarray, multiples: int) -> np.ndarray:
+    """How far the echo stands above its surroundings at the multiples of each pitch."""
+    echo = _echo(image)
+    lags = np.arange(len(echo)) / _LAGS_A_PIXEL
+    area = np.cumsum(echo) / _LAGS_A_PIXEL
+    at, reach = np.outer(np.arange(1, multiples + 1), pitches), pitches / 4
+    around = (np.interp(at + reach, lags, area) - np.interp(at - reach, lags, area)) / (2 * reach)
+    return np.maximum((np.interp(at, lags, echo, right=0) - around).sum(axis=0), 0)
+
+
+def _both_ways(image: Image.Image) -> tuple[Image.Image, Image.Image]:
+    return image, image.transpose(Image.Transpose.TRANSPOSE)
+
+
+def _peaks(pitches: np.ndarray, scores: np.ndarray, count: int) -> list[float]:
+    found, scores = [], scores.copy()
+    while len(found) < count and scores.max() > 0:
+        found.append(float(pitches[scores.argmax()]))
+        scores[np.abs(np.log(pitches / found[-1])) < 0.07] = 0
+    return found
+
+
+def pitches(image: Image.Image) -> list[tuple[float, float]]:
+    """The likeliest widths and heights of a cell: some square, and some not."""
+    longest = min(min(image.size), max(image.size) / 2.5)
+    if longest <= MIN_PITCH:
+        return []
+    tried = np.exp(np.arange(math.log(MIN_PITCH), math.log(longest), math.log(_PITCH_STEP)))
+    across, down = (_repeats(view, tried, 4) for view in _both_ways(image))
+    found = [(p, p) for p in _peaks(tried, np.sqrt(across) + np.sqrt(down), _SQUARE_GUESSES)]
+    for scores, others, order in ((across, down, 1), (down, across, -1)):
+        for side, count in zip(_peaks(tried, scores, 2), (2, 1), strict=False):
+            in_reach = np.abs(np.log(tried / side)) < math.log(_MAX_STRETCH)
+            found += [(side, other)[::order] for other in _peaks(tried, others * in_reach, count)]
+    return found
+
+
+def closer_pitches(board: Image.Image, *rough: tuple[float, int]) -> list[float]:
+    """The pitches across and down a picture of a board, from rough ones and counts of cells."""
+    found = []
+    for (pitch, cells), view in zip(rough, _both_ways(board), strict=True):
+        tried = pitch * np.linspace(0.96, 1.04, 321)
+        scores = _repeats(view, tried, cells - 1 if cells > 2 else 0)
+        found.append(float(tried[scores.argmax()]) if scores.any() else pitch)
+    return found

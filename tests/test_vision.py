@@ -1,0 +1,245 @@
+"""Reading boards from pictures: real screenshots, and ones that the tests draw."""
+
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from screenshots import (
+    GAMES,
+    SPARE_STYLES,
+    STYLES,
+    encode,
+    font,
+    no_board,
+    pattern,
+    screenshot,
+    sprite,
+)
+
+from tilefall.errors import InputError
+from tilefall.formats import parse
+from tilefall.render.palette import palette
+from tilefall.render.raster import board_image
+from tilefall.vision import Hints, is_picture, read_picture
+
+SHARED = [
+    "brick-pop-1.png", "brick-pop-2.png", "former.png", "jawbreaker.png", "klickety.png",
+    "ksame.png", "move-the-box.jpg", "popstar.png", "swell-foop-1.png", "swell-foop-2.png",
+]  # fmt: skip
+PAINTS = {
+    "r": (220, 50, 50), "g": (60, 170, 70), "b": (50, 100, 230), "y": (240, 220, 60),
+    "R": (240, 150, 150), "o": (222, 64, 50),
+}  # fmt: skip
+ROWS = ("r..g..", "gb.yb.", "ybrrgy", "rgbygb", "bbyrrg")
+CELL, MARGIN = 40, 30
+BOX = (MARGIN, MARGIN, 6 * CELL, 5 * CELL)
+SAMEGAME, MAYAN = GAMES["samegame"], GAMES["mayan"]
+
+
+def draw(rows=ROWS, style="balls", margin=MARGIN, paper=(20, 20, 30)):
+    size = (len(rows[0]) * CELL + 2 * margin, len(rows) * CELL + 2 * margin)
+    image = Image.new("RGB", size, paper)
+    for y, row in enumerate(rows):
+        for x, letter in enumerate(row):
+            if letter != ".":
+                tile = sprite(style, 0, PAINTS[letter], seed=1).resize((CELL, CELL))
+                image.paste(tile, (margin + x * CELL, margin + y * CELL), tile)
+    return image
+
+
+def read(image, game=SAMEGAME, **options):
+    return read_picture(encode(image), game, **options)
+
+
+def is_near(box, other):
+    return np.abs(np.subtract(box, other)).max() <= 4
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_real_screenshots(data, name):
+    path = data / "screenshots" / name
+    key, *rows = path.with_suffix(".txt").read_text().splitlines()
+    reading = read_picture(path.read_bytes(), GAMES[key.split()[1]])
+    assert pattern(reading.rows, walls=True) == pattern(rows, walls=True)
+    assert reading.notices == ()
+
+
+@pytest.mark.parametrize("seed, style", list(enumerate(STYLES + SPARE_STYLES)))
+def test_drawn_screenshots_scaled_and_compressed(seed, style):
+    shot = screenshot(seed, style)
+    game = GAMES[shot.rules]
+    reading = read_picture(shot.degraded(seed), game)
+    assert pattern(reading.rows, game.walls) == pattern(shot.rows, game.walls)
+
+
+@pytest.mark.parametrize("style", ["flat", "balls", "bevels"])
+@pytest.mark.parametrize("margin", [0, MARGIN])
+def test_letters_and_box(style, margin):
+    reading = read(draw(style=style, margin=margin))
+    assert (reading.rows, reading.size, reading.doubtful) == (ROWS, (6, 5), ())
+    assert is_near(reading.box, (margin, margin, *BOX[2:]))
+
+
+def test_our_own_pictures_read_back_in_their_colors():
+    rows = ("rgbyopt", "mnsrgby", "optmnsw", "wrgbyop", "tmnswrg")
+    assert read(board_image(parse("\n".join(rows)))).rows == rows
+
+
+def test_letters_keep_their_hues_together():
+    names = dict(zip("rgbyoptmnswk", [
+        "red", "green", "blue", "yellow", "orange", "purple", "cyan", "pink", "brown", "gray",
+        "white", "black",
+    ], strict=True))  # fmt: skip
+    by_letter, by_name = palette(names), palette(names.values())
+    assert all(by_letter[letter].fill == by_name[name].fill for letter, name in names.items())
+
+
+def test_a_lit_group_keeps_its_color():
+    reading = read(draw([row.replace("brr", "bRR") for row in ROWS]))
+    assert (reading.rows, reading.notices) == (ROWS, ())
+
+
+def test_a_covered_tile_is_named():
+    image = draw(style="squares")
+    ImageDraw.Draw(image).rectangle((114, 154, 132, 186), "white")
+    reading = read(image)
+    assert (reading.rows, reading.doubtful) == (ROWS, ((2, 1),))
+    assert [str(notice) for notice in reading.notices] == [
+        "unsure of the color of (2, 1); --colors settles it"
+    ]
+
+
+def test_colors_settles_near_shades():
+    rows = [row.replace("y", "o") for row in ROWS]
+    image = draw(rows, "squares")
+    assert [notice.options for notice in read(image).notices] == [("--colors",)]
+    apart, together = read(image, colors=4), read(image, colors=3)
+    assert (pattern(apart.rows), apart.notices) == (pattern(rows), ())
+    assert together.rows == tuple(row.replace("y", "r") for row in ROWS)
+
+
+@pytest.mark.parametrize("rows", [(".rg..", ".gbr.", ".brg."), ("...r.", "r..gb", "g.rbg")])
+def test_a_stack_lands_between_its_walls(rows):
+    reading = read(draw(["....."] * 4 + list(rows), margin=8), MAYAN)
+    assert (reading.rows, reading.notices) == (rows, ())
+
+
+def test_walls_are_seen_or_else_in_doubt():
+    rows = (".rg..", ".gbr.", ".brg.")
+    for well, options in [((60, 60, 70), []), ((20, 20, 30), [("--crop", "--size")])]:
+        image = Image.new("RGB", (700, 400), (20, 20, 30))
+        image.paste(draw(["....."] * 4 + list(rows), margin=4, paper=well), (130, 50))
+        reading = read(image, MAYAN)
+        assert [notice.options for notice in reading.notices] == options
+        assert (reading.rows == rows) == (not options)
+
+
+def test_a_board_cut_by_the_edge_is_in_doubt():
+    image = draw(ROWS[2:] * 2).crop((0, 0, MARGIN + 5 * CELL + CELL // 2, 300))
+    assert "--crop" in read(image).notices[0].options
+
+
+def test_crop_chooses_a_board():
+    image = Image.new("RGB", (700, 300), (20, 20, 30))
+    image.paste(draw(), (0, 0))
+    image.paste(draw(ROWS[2:]), (390, 13))
+    reading = read(image, crop=(400, 0, 300, 200))
+    assert reading.rows == ROWS[2:] and is_near(reading.box, (420, 43, 240, 120))
+
+
+def test_crop_with_size_is_obeyed():
+    crop = (MARGIN + CELL + 2, MARGIN - 1, 3 * CELL, 4 * CELL)
+    reading = read(draw(), crop=crop, size=(3, 4))
+    assert (reading.rows, reading.box) == (tuple(row[1:4] for row in ROWS[:4]), crop)
+
+
+def test_a_reading_survives_being_told_its_own_grid():
+    first = read(draw())
+    assert read(draw(), crop=first.box, size=first.size) == first
+
+
+@pytest.mark.parametrize("closes, padded", [("left", "{}.."), ("right", "..{}")])
+def test_size_adds_the_empty_cells(closes, padded):
+    reading = read(draw(margin=100), Hints(closes=closes), size=(8, 6))
+    assert reading.rows == ("." * 8, *map(padded.format, ROWS)) and not reading.notices
+
+
+def test_a_size_that_cuts_off_tiles_is_in_doubt():
+    reading = read(draw(), size=(4, 4))
+    assert reading.size == (4, 4) and "unsure" in str(reading.notices[0])
+
+
+def test_kinds_of_files():
+    image, turned = draw(), Image.Exif()
+    turned[0x0112] = 6
+    clear = image.convert("RGBA")
+    clear.putalpha(Image.fromarray((np.asarray(image) != (20, 20, 30)).any(axis=2)))
+    files = [
+        encode(image.transpose(Image.Transpose.ROTATE_90), "JPEG", exif=turned),
+        encode(image.convert("CMYK"), "JPEG"),
+        encode(image, "WEBP"),
+        encode(image.quantize(200)),
+        encode(clear),
+    ]
+    assert all(map(is_picture, files))
+    assert {read_picture(file, SAMEGAME).rows for file in files} == {ROWS}
+
+
+def test_sixteen_bits():
+    gray = np.asarray(draw(style="shapes").convert("L")).astype(np.uint16) * 257
+    assert pattern(read(Image.fromarray(gray)).rows)[0] == pattern(ROWS)[0]
+
+
+def with_size(png, width, height):
+    header = b"IHDR" + struct.pack(">II", width, height) + png[24:29]
+    return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
+
+
+@pytest.mark.parametrize("side", [8000, 100_000])
+def test_a_huge_picture_is_refused_by_its_header(side):
+    with pytest.raises(InputError, match="limit is 50 million pixels"):
+        read_picture(with_size(encode(draw()), side, side), SAMEGAME)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+def test_a_damaged_picture_is_refused(kind):
+    whole = encode(draw(), kind)
+    for content in (whole[:14], whole[: len(whole) // 2], whole[:12] + bytes(500)):
+        with pytest.raises(InputError, match="damaged or cut short"):
+            read_picture(content, SAMEGAME)
+
+
+def test_pictures_with_no_grid_are_refused():
+    text = Image.new("RGB", (600, 400), "white")
+    words = "The quick brown fox jumps over the lazy dog, and again. " * 3
+    lines = "\n".join(words[k:] for k in range(0, 90, 5))
+    ImageDraw.Draw(text).multiline_text((10, 10), lines, "black", font(16))
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (200, 300, 3), np.uint8))
+    blanks = [Image.new("RGB", size, "teal") for size in [(1, 1), (3000, 2), (300, 200)]]
+    for image in [text, noise, no_board(0), *blanks]:
+        with pytest.raises(InputError, match="found no grid"):
+            read(image)
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ({"size": (0, 5)}, "--size takes"),
+        ({"colors": 0}, "--colors takes"),
+        ({"crop": (500, 0, 50, 50)}, "300x260 pixels"),
+        ({"crop": (0, 0, -5, 50)}, "300x260 pixels"),
+        ({"crop": (0, 0, 20, 20), "size": (15, 15)}, "too small"),
+        ({"crop": (0, 0, 25, 25), "size": (2, 2)}, "no tiles"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(InputError, match=message):
+        read(draw(), **options)
+
+
+def test_other_files_are_not_pictures():
+    assert not is_picture(b"rgb\nbgr\n")
+    with pytest.raises(InputError, match="not a PNG, JPEG or WebP"):
+        read_picture(encode(draw(), "GIF"), SAMEGAME)
