@@ -65,17 +65,19 @@ def sort_into_kinds(looks: np.ndarray, order: np.ndarray, alike: float) -> np.nd
 def _steps(pixels: np.ndarray) -> np.ndarray:
     """How much the color changes from left to right at each pixel, even if over two steps."""
     wide = np.pad(pixels, ((0, 0), (1, 1), (0, 0)), mode="edge")
-    return np.maximum(strongest(wide[:, 2:] - wide[:, :-2]), strongest(wide[:, 1:-1] - wide[:, :-2]))
+    return np.maximum(
+        strongest(wide[:, 2:] - wide[:, :-2]), strongest(wide[:, 1:-1] - wide[:, :-2])
+    )
 
 
 def _closed_sides(steps: np.ndarray) -> list[np.ndarray]:
     """Whether all the lines from near each cell's middle to its left, and right, cross an edge."""
     lines = (steps > _EDGE).reshape(-1, SIDE, steps.shape[1] // SIDE, SIDE)[:, 4:8]
-    before, after = lines[..., :5].any(axis=3), lines[..., 7:].any(axis=3)
+    before, after = lines[..., :5].max(axis=3), lines[..., 7:].max(axis=3)
     before[:, :, 1:] |= lines[:, :, :-1, -1]
     after[:, :, :-1] |= lines[:, :, 1:, 0]
     before[:, :, 0] = after[:, :, -1] = True  # the picture ends
-    return [before.all(axis=1), after.all(axis=1)]
+    return [before.min(axis=1), after.min(axis=1)]
 
 
 def survey(image: Image.Image, lattice: Lattice) -> Cells:
@@ -96,6 +98,7 @@ def survey(image: Image.Image, lattice: Lattice) -> Cells:
     corners = patches[:, :, :: SIDE - 1, :: SIDE - 1]
     relief = strongest(corners - middles[:, :, None, None]).min(axis=(2, 3))
     stands_out = (relief > _RELIEF) & closed.all(axis=2)
-    is_odd = stands_out & (np.bincount(kinds.ravel(), stands_out.ravel()) < np.bincount(kinds.ravel()) / 2)[kinds]
-    kinds = np.unique(2 * kinds + (is_odd & (chroma(middles) < DULL)), return_inverse=True)[1]
-    return Cells(lattice, patches, middles, looks, outlines, closed, stands_out, kinds.reshape(shape))
+    is_mostly_flat = np.bincount(kinds.ravel(), stands_out.ravel() - 0.5) < 0
+    is_odd = stands_out & is_mostly_flat[kinds] & (chroma(middles) < DULL)
+    kinds = np.unique(2 * kinds + is_odd, return_inverse=True)[1].reshape(shape)
+    return Cells(lattice, patches, middles, looks, outlines, closed, stands_out, kinds)

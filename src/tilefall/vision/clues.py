@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilefall.vision.cells import ABOVE, DULL, Cells, chroma, neighbors
+from tilefall.vision.cells import ABOVE, BELOW, DULL, Cells, chroma, neighbors
 from tilefall.vision.pitch import strongest
 
 _SEALED = 0.8  # the share of a kind's borders with other kinds that must show an edge
@@ -21,11 +21,13 @@ _WEIGHTS = {
     "symmetric": 2.2,  # its edges are the same upside down
     "like": 1.9,  # its edges lie where a typical tile's do
     "kin": 1.0,  # has the color of another kind of tile, as a lit tile does
+    "buried": 0.7,  # for each of its kind, up to three, that is enclosed and carries a tile
     "inside": 1.0,  # its kind lies within the stack
     "faint": -2.8,  # weaker edges than is typical
     "dull": -0.8,  # less color
     "rough": -0.8,  # more detail, as in text
     "idle": -0.55,  # many of its kind, and none carries a tile of another kind
+    "backdrop": -5.0,  # carries no tile, and has the color of the cells on top of the stack
     "low": -2.3,  # none of its kind is above the stack's lowest row, as with a floor
     "aloof": -1.3,  # its row has none of the main kinds
     "lid": -5.0,  # lies against a full board, in a row or a column with none of them
@@ -48,10 +50,11 @@ class Kinds:
         self._borders = (around != self._of[..., None]) & (around >= 0)
         self._outline = self._mean(cells.outlines)
         self._color = self._mean(cells.middles)
+        self._tone = self._mean(cells.looks.mean(axis=2))
         strays = strongest(patches[:, :, 2:-2, 2:-2] - cells.middles[:, :, None, None])
         self._texture = self._mean(strays.mean(axis=(2, 3)))
         self._dim = (self._texture < _PLAIN) & (chroma(self._color) < DULL)
-        self._enclosed = self._mean(closed.all(axis=2))
+        self._enclosed = self._mean(closed.min(axis=2))
         self._bounded = self._mean(closed).reshape(-1, 2, 2).mean(axis=2).min(axis=1)
         self.stands_out = self._mean(cells.stands_out) > _SEALED
 
@@ -65,6 +68,13 @@ class Kinds:
         rows = values.reshape(self._of.size, -1)[np.argsort(self._of.ravel(), kind="stable")]
         sums = np.add.reduceat(rows, self._count.cumsum() - self._count, dtype=float)
         return sums[:, 0] / self._count if values.ndim == 2 else sums / self._count[:, None]
+
+    def _like_backdrop(self, tiles: np.ndarray) -> np.ndarray:
+        on_top = self._of[~tiles & neighbors(tiles, 0)[..., BELOW]]
+        if not len(on_top):
+            return np.zeros(len(self._count))
+        gaps = strongest(self._tone[:, None] - self._tone[on_top])
+        return np.exp(-np.median(gaps, axis=1) / _KIN) * (chroma(self._tone) < DULL)
 
     def odds(self, tiles: np.ndarray) -> np.ndarray:
         """Each cell's log odds of holding a tile, from a guess that has some likely tiles."""
@@ -94,11 +104,13 @@ class Kinds:
             "symmetric": (outline * outline[:, ::-1]).sum(axis=1),
             "like": outline @ _unit(say @ self._outline),
             "kin": np.exp(-gaps.min(axis=1) / _KIN),
+            "buried": np.minimum(3, self._count * self._mean(carries)) * self._enclosed**2,
             "inside": inside,
             "faint": np.maximum(0, -excess(self._outline.mean(axis=1), 0.5)),
             "dull": np.maximum(0, -excess(chroma(self._color), 20)),
             "rough": np.maximum(0, excess(self._texture, 5)),
             "idle": (bears == 0) * np.log1p(self._count),
+            "backdrop": self._like_backdrop(tiles) * (bears == 0),
             "low": self._mean(raised) == 0,
         }
         clues = {name: clue[self._of] for name, clue in of_kind.items()}

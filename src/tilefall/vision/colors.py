@@ -14,8 +14,11 @@ _TWINS = 8  # nearer than this is always one color
 _NEAR = 13  # and so is this, unless --colors asks for more
 _FAR = 30  # farther is never one color for its likeness alone
 _CLOSE_CALL = 1.25  # a distance within this factor of its limit is in doubt
+_LOOSE = 0.25  # a color whose tiles stray this share of the way to another may be two
 _HUE_WEIGHT = 1.8  # light and compression change a tile's hue less than its lightness
 _BLURRY_PITCH = 15  # pixels; at this size, half of a difference in drawing is rounding
+
+_MAX_LABELS = 80  # to begin joining from, which takes the cube of their number
 
 _SAME_HUE, _LIKE_HUE = 10, 25  # degrees
 _GRAY = 20  # under this chroma a color has no hue to speak of
@@ -40,12 +43,12 @@ def _same_drawing(a: np.ndarray, b: np.ndarray) -> bool:
     return bool(min(a.std(), b.std()) < _TWINS or (a * b).mean() > 0.5 * a.std() * b.std())
 
 
-def _is_one_group(mask: np.ndarray) -> bool:
+def _is_one_group(mask: np.ndarray, bridges: np.ndarray) -> bool:
     reached = np.zeros_like(mask)
     reached.flat[mask.argmax()] = True
-    while (more := mask & ~reached & neighbors(reached, 0).any(axis=2)).any():
+    while (more := (mask | bridges) & ~reached & neighbors(reached, 0).any(axis=2)).any():
         reached |= more
-    return bool((reached == mask).all())
+    return bool(reached[mask].all())
 
 
 class Colors:
@@ -55,18 +58,22 @@ class Colors:
         self._tiles, self._game = stack.tiles, game
         self._patches = stack.cells.patches[stack.tiles][:, 1:-1, 1:-1]
         looks, pitch = stack.cells.looks[stack.tiles], stack.cells.lattice.x.pitch
+        self._is_blurry = pitch < _BLURRY_PITCH
         color = looks.mean(axis=1, keepdims=True)
         gray, sharpness = color.mean(axis=2, keepdims=True), pitch / (pitch + _BLURRY_PITCH)
         self._looks = gray + _HUE_WEIGHT * (color - gray) + sharpness * (looks - color)
-        self.labels = sort_into_kinds(self._looks, np.arange(len(looks)), _TWINS)
-        self.doubtful = np.zeros(len(looks), bool)
+        for widening in itertools.count():
+            self.labels = sort_into_kinds(
+                self._looks, np.arange(len(looks)), _TWINS * 1.5**widening
+            )
+            if self.labels.max() < _MAX_LABELS:
+                break
+        self.doubtful, self._is_covered = np.zeros((2, len(looks)), bool)
 
         self._join_alike(count or 1)
         self._join_disguised(count or 1)
-        while count and len(self._in_use()) > count:
-            self._join(*self._closest()[:2])
         if count:
-            self.doubtful[:] = False
+            self._join_down_to(count)
         elif len(self._in_use()) > 1:
             self._doubt_near_pairs()
         self.labels = np.unique(self.labels, return_inverse=True)[1]
@@ -108,23 +115,35 @@ class Colors:
             rare, common, gap, limit = self._closest()
             if gap > (limit if len(self._in_use()) > fewest else _TWINS):
                 return
+            if gap > limit / _CLOSE_CALL:
+                self.doubtful |= self.labels == rare
+            self._join(rare, common)
+
+    def _join_down_to(self, count: int) -> None:
+        """Obey `count`. That settles every doubt but of covered tiles, and of joins that jar."""
+        self.doubtful = self._is_covered
+        while len(self._in_use()) > count:
+            rare, common, gap, _ = self._closest()
+            self.doubtful[self.labels == rare] |= gap > 2 * _FAR
             self._join(rare, common)
 
     def _join_disguised(self, fewest: int) -> None:
         """Join to its color a group that is lit up, and a tile under a pointer or a label."""
         grid = self._grid()
         used, sizes = np.unique(self.labels, return_counts=True)
+        oddities = np.isin(grid, used[sizes == 1])  # a covered tile may be part of the lit group
         is_extra = len(used) == self._game.colors + 1
         for size, label in sorted(zip(sizes, used, strict=True)):
             mask = self._grid() == label
-            if len(self._in_use()) <= fewest or not _is_one_group(mask):
+            if len(self._in_use()) <= fewest or not _is_one_group(mask, oddities):
                 continue
             touched = set(neighbors(grid, -1)[mask].ravel())
             guess = self._lit(label, touched) if size == 1 or not self._game.walls else None
             if guess is None and size <= 2:
                 guess = self._covered(label)
+                self._is_covered[self.labels == label] = bool(guess)
             if guess:
-                self.doubtful[self.labels == label] = not guess[1]
+                self.doubtful[self.labels == label] |= not guess[1]
                 self._looks[self.labels == label] = self._looks[self.labels == guess[0]].mean(0)
                 self._join(label, guess[0])
             elif len(self.labels) > 2 * _CROWD or (size > 1 and is_extra):
@@ -151,7 +170,8 @@ class Colors:
         if gap > (_LIKE_HUE if is_crowded else _SAME_HUE) or not (alike or is_crowded):
             return None
         is_sure = runner_up > 2 * gap + _SAME_HUE and chroma(tints[k]) > _GRAY
-        return used[k], is_sure and not self._game.walls
+        is_sure = bool(is_sure and (alike or (self.labels == label).sum() > 2))
+        return used[k], is_sure and not (self._game.walls or self._is_blurry)
 
     def _covered(self, label: int) -> tuple[int, bool] | None:
         """The color that shows on what is left in sight of `label`, which is never sure."""
@@ -168,6 +188,10 @@ class Colors:
         rare, _, gap, limit = self._closest()
         if gap < _CLOSE_CALL * limit:
             self.doubtful |= self.labels == rare
+        for label, mean in zip(self._in_use(), self._means(self._looks), strict=True):
+            mine = self.labels == label
+            if distance(self._looks[mine], mean).mean() > _LOOSE * gap:
+                self.doubtful |= mine
         if self._game.walls:  # no group lights up, and crates come in many browns
             return
         grid, tints, looks = self._grid(), self.tints(), self._means(self._looks)

@@ -1,10 +1,11 @@
-"""Where the board's sides are, when the stack does not reach them."""
+"""Where the board ends, which the stack may not reach, and the picture may not show."""
 
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
-from tilefall.vision.cells import SIDE
+from tilefall.vision.cells import ALIKE, SIDE, distance
 from tilefall.vision.pitch import strongest
 from tilefall.vision.stack import Stack
 from tilefall.vision.values import Cell, Hints
@@ -12,6 +13,7 @@ from tilefall.vision.values import Cell, Hints
 _LINE = 5  # the least step in level that shows a wall
 _UNBROKEN = 0.9  # the share of the board's height that a wall must show on
 _CENTERED = 0.1  # cells
+_SLIVERS = 0.7  # the share of a cut-off line of cells that must match tiles
 
 
 class Frame(NamedTuple):
@@ -60,8 +62,10 @@ def _between_walls(stack: Stack, size: tuple[int, int], picture_width: int) -> t
         return walled[0], True
     if len(walled) > 1:  # lines between all the columns, of a wider board
         return max(seen, key=len), False
-    if len(visible) == 1 and (axis.cells == width or len(columns) == size[0]):
+    if axis.cells == width:
         return visible[0], True
+    if len(columns) == size[0]:
+        return columns, not seen
 
     def off_center(place: range) -> float:
         return abs((picture_width / 2 - axis.start) / axis.pitch - (place.start + place.stop) / 2)
@@ -86,9 +90,11 @@ def frame(stack: Stack, game: Hints, size: tuple[int, int] | None, picture_width
     if not size:
         if game.walls:
             return Frame(between, rows, is_sure)
-        is_full = stack.tiles.sum() == len(columns) * len(rows)
-        is_wider = is_sure and not is_full and is_anchored.get(game.closes, True)
-        return Frame(between if is_wider else columns, rows)
+        if stack.count == len(columns) * len(rows) or len(columns) >= game.size[0]:
+            return Frame(columns, rows)
+        if is_sure and is_anchored.get(game.closes, True):
+            return Frame(between, rows)
+        return Frame(columns, rows, game.closes != "none")  # else any x may be off
 
     width, height = size
     if len(columns) > width or len(rows) > height:
@@ -105,3 +111,25 @@ def frame(stack: Stack, game: Hints, size: tuple[int, int] | None, picture_width
     place = Frame(range(first, first + width), range(rows.stop - height, rows.stop))
     is_in_picture = min(first, place.rows[0]) >= 0 and first + width <= stack.tiles.shape[1]
     return place._replace(is_sure=is_sure and is_in_picture)
+
+
+def is_cut_off(stack: Stack, image: Image.Image) -> bool:
+    """Whether the picture's edge leaves slivers of more tiles beside the stack."""
+    cells, (rows, columns) = stack.cells, stack.tiles.shape
+    wider = cells.lattice.part(range(-1, columns + 1), range(-1, rows + 1))
+    patches = wider.sample(image, SIDE).reshape(rows + 2, SIDE, -1, SIDE, 3).swapaxes(1, 2)
+    firsts = np.unique(cells.kinds[stack.tiles], return_index=True)[1]
+    known = cells.patches[stack.tiles][firsts]
+    x, y = cells.lattice
+    rooms = (y.start, image.width - x.end, image.height - y.end, x.start)
+    for turns, room in enumerate(rooms):  # each side in turn is on top
+        at_edge = np.rot90(stack.tiles, turns)[0]
+        if room < x.pitch / 4 or not at_edge.any():
+            continue
+        beyond = np.rot90(patches, turns)[0, 1:-1][at_edge]
+        slivers, tiles = (np.rot90(p, turns, (1, 2))[:, -3, 3:-3] for p in (beyond, known))
+        matches = distance(slivers[:, None], tiles).min(axis=1) < ALIKE
+        is_varied = distance(slivers, slivers[0]).max() > 2 * ALIKE  # unlike a background
+        if is_varied and matches.mean() > _SLIVERS:
+            return True
+    return False

@@ -35,6 +35,12 @@ class Axis(NamedTuple):
         last = math.floor((length - self.start) / self.pitch + OVERHANG)
         return self.part(range(first, max(first + 1, last)))
 
+    def around(self, margin: int, length: int) -> "Axis":
+        """The cells and `margin` more at each end, as far as the picture goes."""
+        whole = self.across(length)
+        first = round((self.start - whole.start) / self.pitch)
+        return whole.part(range(whole.cells)[max(0, first - margin) : first + self.cells + margin])
+
 
 class Lattice(NamedTuple):
     x: Axis
@@ -42,6 +48,9 @@ class Lattice(NamedTuple):
 
     def across(self, image: Image.Image) -> "Lattice":
         return Lattice(self.x.across(image.width), self.y.across(image.height))
+
+    def around(self, margin: int, image: Image.Image) -> "Lattice":
+        return Lattice(self.x.around(margin, image.width), self.y.around(margin, image.height))
 
     def part(self, columns: range, rows: range) -> "Lattice":
         return Lattice(self.x.part(columns), self.y.part(rows))
@@ -120,7 +129,9 @@ def refine(image: Image.Image, board: Lattice) -> tuple[Lattice, float]:
     x, y = board
     left, top = max(0, x.start - x.pitch / 4), max(0, y.start - y.pitch / 4)
     right, low = min(image.width, x.end + x.pitch / 4), min(image.height, y.end + y.pitch / 4)
-    measured = closer_pitches(image.crop((left, top, right, low)), *((a.pitch, a.cells) for a in board))
+    measured = closer_pitches(
+        image.crop((left, top, right, low)), *((a.pitch, a.cells) for a in board)
+    )
     axes = (
         Axis((axis.start + axis.end - pitch * axis.cells) / 2, pitch, axis.cells)
         for axis, pitch in zip(board, measured, strict=True)

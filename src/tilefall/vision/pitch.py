@@ -10,6 +10,7 @@ _MAX_STRETCH = 1.7  # a cell's long side over its short side
 _FAINT_EDGE, _FULL_EDGE = 6, 60  # steps in level: under the first is noise, over the second no more
 _LAGS_A_PIXEL = 8
 _PITCH_STEP = 1.002
+_SAME_PEAK = 0.07  # the share by which two guesses must differ
 _SQUARE_GUESSES = 7
 
 
@@ -50,10 +51,11 @@ def _both_ways(image: Image.Image) -> tuple[Image.Image, Image.Image]:
 
 
 def _peaks(pitches: np.ndarray, scores: np.ndarray, count: int) -> list[float]:
-    found, scores = [], scores.copy()
+    found: list[float] = []
+    scores = scores.copy()
     while len(found) < count and scores.max() > 0:
         found.append(float(pitches[scores.argmax()]))
-        scores[np.abs(np.log(pitches / found[-1])) < 0.07] = 0
+        scores[np.abs(np.log(pitches / found[-1])) < _SAME_PEAK] = 0
     return found
 
 
@@ -65,10 +67,11 @@ def pitches(image: Image.Image) -> list[tuple[float, float]]:
     tried = np.exp(np.arange(math.log(MIN_PITCH), math.log(longest), math.log(_PITCH_STEP)))
     across, down = (_repeats(view, tried, 4) for view in _both_ways(image))
     found = [(p, p) for p in _peaks(tried, np.sqrt(across) + np.sqrt(down), _SQUARE_GUESSES)]
-    for scores, others, order in ((across, down, 1), (down, across, -1)):
+    for scores, others in ((across, down), (down, across)):
         for side, count in zip(_peaks(tried, scores, 2), (2, 1), strict=False):
             in_reach = np.abs(np.log(tried / side)) < math.log(_MAX_STRETCH)
-            found += [(side, other)[::order] for other in _peaks(tried, others * in_reach, count)]
+            for other in _peaks(tried, others * in_reach, count):
+                found.append((side, other) if scores is across else (other, side))
     return found
 
 

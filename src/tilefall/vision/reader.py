@@ -1,6 +1,7 @@
 """The steps from a picture's bytes to a board, and what to say when one of them is in doubt."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
@@ -8,16 +9,17 @@ from PIL import Image
 from tilefall.errors import InputError
 from tilefall.vision.colors import Colors
 from tilefall.vision.decode import decode
-from tilefall.vision.framing import Frame, frame
+from tilefall.vision.framing import Frame, frame, is_cut_off
 from tilefall.vision.letters import MAX_COLORS, letters
 from tilefall.vision.pitch import MIN_PITCH
-from tilefall.vision.search import LOG, framed_stack, search
+from tilefall.vision.search import framed_stack, search
 from tilefall.vision.stack import Stack
 from tilefall.vision.values import Box, Cell, Hints, Notice, Reading
 
 MAX_SIDE = 100  # cells
 _WORKING_SIDE = 1400  # pixels; a larger picture is shrunk to this
 _NAMED_CELLS = 8
+_GRID = ("--crop", "--size")
 _NO_GRID = "found no grid of tiles in the picture; if it has one, give --crop and --size"
 
 
@@ -52,11 +54,12 @@ def read_picture(
         if not found:
             raise InputError(_NO_GRID)
         stack, is_grid_sure = found
+        is_grid_sure = is_grid_sure and not is_cut_off(stack, image)
         place = frame(stack, game, size, image.width)
     tiles = stack.tiles & place.mask(stack.tiles.shape)
     if not tiles.any():
         raise InputError("found no tiles in that part of the picture")
-    stack = Stack(stack.cells, tiles, stack.doubtful, stack.worth)
+    stack = replace(stack, tiles=tiles)
     sorting = Colors(stack, game, colors)
     if sorting.labels.max() >= MAX_COLORS:
         raise InputError(_NO_GRID)
@@ -68,17 +71,17 @@ def read_picture(
         "".join(board.get((x, y), ".") for x in range(len(place.columns)))
         for y in reversed(range(len(place.rows)))
     )
-    corners = {(x, y) for x in (0, len(rows[0]) - 1) for y in (0, len(rows) - 1)}
-    odd_cells = place.cells(stack.doubtful)
+    corners = [(x, y) for x in (0, len(rows[0]) - 1) for y in (0, len(rows) - 1)]
+    is_framed = bool(size and crop)
     odd_colors = [spot for spot, odd in zip(spots, sorting.doubtful, strict=True) if odd]
     doubts = [
-        (not is_grid_sure, "of the grid, whose corners are", corners, "--crop --size"),
-        (not place.is_sure, "of the board's sides, at", corners, "--crop --size"),
-        (bool(odd_cells), "where the tiles end, at", odd_cells, "--crop --size"),
-        (bool(odd_colors), "of the color of", odd_colors, "--colors"),
+        ("of the grid, whose corners are", [] if is_grid_sure else corners, _GRID, is_framed),
+        ("of the board's sides, at", [] if place.is_sure else corners, _GRID, is_framed),
+        ("whether there is a tile at", place.cells(stack.doubtful), _GRID, is_framed),
+        ("of the color of", odd_colors, ("--colors",), bool(colors)),
     ]
-    notices = tuple(_notice(*doubt) for applies, *doubt in doubts if applies)
-    return Reading(rows, area if size and crop else _box(stack, place, image, area), notices)
+    notices = tuple(_notice(*doubt) for doubt in doubts if doubt[1])
+    return Reading(rows, area if is_framed else _box(stack, place, image, area), notices)
 
 
 def _working_copy(picture: Image.Image, area: Box) -> Image.Image:
@@ -101,10 +104,12 @@ def _box(stack: Stack, place: Frame, image: Image.Image, area: Box) -> Box:
     return Box(area.x + left, area.y + top, round(x.end * across) - left, round(y.end * down) - top)
 
 
-def _notice(what: str, cells: Iterable[Cell], options: str) -> Notice:
+def _notice(what: str, cells: Iterable[Cell], options: tuple[str, ...], were_given: bool) -> Notice:
     cells = tuple(sorted(set(cells)))
     named = ", ".join(map(str, cells[:_NAMED_CELLS]))
     if len(cells) > _NAMED_CELLS:
         named += f" and {len(cells) - _NAMED_CELLS} more"
-    remedy = " with ".join(options.split())
-    return Notice(f"unsure {what} {named}; {remedy} settles it", cells, tuple(options.split()))
+    remedy = (
+        f"check {' and '.join(options)}" if were_given else f"{' with '.join(options)} settles it"
+    )
+    return Notice(f"unsure {what} {named}; {remedy}", cells, options)
