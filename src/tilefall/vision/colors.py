@@ -169,9 +169,10 @@ class Colors:
         alike = _same_drawing(looks[me], looks[k]) or strongest(middles[me] - middles[k]) < _NEAR
         if gap > (_LIKE_HUE if is_crowded else _SAME_HUE) or not (alike or is_crowded):
             return None
-        is_sure = runner_up > 2 * gap + _SAME_HUE and chroma(tints[k]) > _GRAY
-        is_sure = bool(is_sure and (alike or (self.labels == label).sum() > 2))
-        return used[k], is_sure and not (self._game.walls or self._is_blurry)
+        has_one_match = runner_up > 2 * gap + _SAME_HUE and chroma(tints[k]) > _GRAY
+        is_credible = alike or (self.labels == label).sum() > 2
+        is_sure = has_one_match and is_credible and not (self._game.walls or self._is_blurry)
+        return used[k], bool(is_sure)
 
     def _covered(self, label: int) -> tuple[int, bool] | None:
         """The color that shows on what is left in sight of `label`, which is never sure."""

@@ -15,6 +15,7 @@ _WINDOW = 6  # cells a side, in the first look at a lattice
 _CLEAREST = 3  # lattices that are examined whatever they cost
 _CHEAP = 700  # cells in a picture
 _RIVAL, _LONG_SHOT = 0.7, 0.2  # shares of the best clarity worth a look, with a board found or not
+_NOISE = 0.06  # a clarity that chance gives
 _REFINEMENTS = 3
 _GROWN = 1.1  # a stack that grew by this factor is fitted again
 _EXACT = 2  # and so is one whose copies differ by this many levels
@@ -104,7 +105,7 @@ def _finds(image: Image.Image, guesses: list[tuple[float, float]], margin: int) 
     finds: list[Find] = []
     for rank, (lattice, clarity) in enumerate(aligned):
         is_settled = any(find.merit > _BEYOND_DOUBT for find in finds)
-        if clarity < (_RIVAL if is_settled else _LONG_SHOT) * aligned[0][1]:
+        if clarity < max(_NOISE, (_RIVAL if is_settled else _LONG_SHOT) * aligned[0][1]):
             break
         is_cheap = lattice.x.cells * lattice.y.cells < _CHEAP
         is_due = rank < _CLEAREST or is_cheap or lattice.x.pitch == distinct[0][0]
