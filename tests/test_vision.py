@@ -30,7 +30,7 @@ SHARED = [
 ]  # fmt: skip
 PAINTS = {
     "r": (220, 50, 50), "g": (60, 170, 70), "b": (50, 100, 230), "y": (240, 220, 60),
-    "R": (240, 150, 150), "o": (222, 64, 50),
+    "R": (240, 150, 150), "L": (248, 214, 214), "o": (222, 64, 50),
 }  # fmt: skip
 ROWS = ("r..g..", "gb.yb.", "ybrrgy", "rgbygb", "bbyrrg")
 CELL, MARGIN = 40, 30
@@ -100,6 +100,12 @@ def test_letters_keep_their_hues_together():
 def test_a_lit_group_keeps_its_color():
     reading = read(draw([row.replace("brr", "bRR") for row in ROWS]))
     assert (reading.rows, reading.notices) == (ROWS, ())
+
+
+def test_a_nearly_white_lit_group_on_top_is_no_hole():
+    rows = ("Lgbyrg", "Lybgby", *ROWS[2:])
+    reading = read(draw(rows, "flat"))
+    assert reading.rows == tuple(row.replace("L", "r") for row in rows)
 
 
 def test_a_covered_tile_is_named():

@@ -9,6 +9,7 @@ _SEALED = 0.8  # the share of a kind's borders with other kinds that must show a
 _BOUNDED = 0.15  # the share of all its borders that must, which is low in large flat groups
 _PLAIN = 7  # levels by which a plain cell's pixels typically stray from its color
 _KIN = 30  # levels between colors that are much alike
+_SAME_HUE = 0.99  # the cosine of 8 degrees
 _MAIN = 0.04  # the share of the stack that makes a kind one of its main ones
 _FULL = 0.97  # the share of its box that a stack fills before the first move, or nearly
 
@@ -20,7 +21,8 @@ _WEIGHTS = {
     "vivid": 1.2,  # has much color, and a middle unlike its corners
     "symmetric": 2.2,  # its edges are the same upside down
     "like": 1.9,  # its edges lie where a typical tile's do
-    "kin": 1.0,  # has the color of another kind of tile, as a lit tile does
+    "kin": 1.0,  # has the color of another kind of tile
+    "lit": 4.0,  # is a paler shade of a main kind, and has a shape
     "buried": 0.7,  # for each of its kind, up to three, that is enclosed and carries a tile
     "inside": 1.0,  # its kind lies within the stack
     "faint": -2.8,  # weaker edges than is typical
@@ -76,6 +78,13 @@ class Kinds:
         gaps = strongest(self._tone[:, None] - self._tone[on_top])
         return np.exp(-np.median(gaps, axis=1) / _KIN) * (chroma(self._tone) < DULL)
 
+    def _paler_than(self, kinds: np.ndarray) -> np.ndarray:
+        hues, lightness = _unit(self._color), self._tone.mean(axis=1)
+        is_paler = (hues @ hues[kinds].T > _SAME_HUE) & (
+            lightness[:, None] > lightness[kinds] + _KIN
+        )
+        return is_paler.any(axis=1) & (chroma(self._color) > 2 * _PLAIN)
+
     def odds(self, tiles: np.ndarray) -> np.ndarray:
         """Each cell's log odds of holding a tile, from a guess that has some likely tiles."""
         inside = self._mean(tiles)
@@ -105,6 +114,7 @@ class Kinds:
             "like": outline @ _unit(say @ self._outline),
             "kin": np.exp(-gaps.min(axis=1) / _KIN),
             "buried": np.minimum(3, self._count * self._mean(carries)) * self._enclosed**2,
+            "lit": self._paler_than(main) & self.shaped & (self._count < tiles.sum() / 2),
             "inside": inside,
             "faint": np.maximum(0, -excess(self._outline.mean(axis=1), 0.5)),
             "dull": np.maximum(0, -excess(chroma(self._color), 20)),

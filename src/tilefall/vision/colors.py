@@ -37,10 +37,14 @@ def _hue_gap(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
 
 
-def _same_drawing(a: np.ndarray, b: np.ndarray) -> bool:
-    """Whether two looks are light and dark in the same places, or one is plain."""
+def _resemblance(a: np.ndarray, b: np.ndarray) -> float:
+    """How well two looks agree, up to 1, on where they are light and dark."""
     a, b = (look.mean(axis=1) - look.mean() for look in (a, b))
-    return bool(min(a.std(), b.std()) < _TWINS or (a * b).mean() > 0.5 * a.std() * b.std())
+    return 1 if min(a.std(), b.std()) < _TWINS / 2 else float((a * b).mean() / a.std() / b.std())
+
+
+def _same_drawing(a: np.ndarray, b: np.ndarray) -> bool:
+    return _resemblance(a, b) > 0.5 or min(look.mean(axis=1).std() for look in (a, b)) < _TWINS
 
 
 def _is_one_group(mask: np.ndarray, bridges: np.ndarray) -> bool:
@@ -157,10 +161,14 @@ class Colors:
         used = list(self._in_use())
         middles = self._means(self._patches[:, 3:-3, 3:-3]).mean(axis=(1, 2))
         tints, looks, me = self.tints(), self._means(self._looks), used.index(label)
+
+        def gap_to(k: int) -> float:
+            if max(chroma(tints[me]), chroma(tints[k])) < _GRAY:  # only their drawings can tell
+                return _LIKE_HUE * (1 - _resemblance(looks[me], looks[k]))
+            return min(_hue_gap(middles[me], middles[k]), _hue_gap(tints[me], tints[k]))
+
         gaps = sorted(
-            (min(_hue_gap(middles[me], middles[k]), _hue_gap(tints[me], tints[k])), k)
-            for k, other in enumerate(used)
-            if other != label and other not in touched
+            (gap_to(k), k) for k, other in enumerate(used) if other not in touched | {label}
         )
         if not gaps:
             return None
