@@ -16,8 +16,9 @@ from statistics import median
 from time import process_time
 
 from tilefall.errors import InputError
-from tilefall.vision import is_picture, read_picture
 from tilefall.vision.decode import decode
+from tilefall.vision.reader import read_picture
+from tilefall.vision.signature import is_picture
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import screenshots

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from tilefall.vision import Hints
+from tilefall.vision.values import Hints
 
 GAMES = {
     "samegame": Hints((15, 15), 5),

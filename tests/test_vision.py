@@ -22,7 +22,9 @@ from tilefall.errors import InputError
 from tilefall.formats import parse
 from tilefall.render.palette import palette
 from tilefall.render.raster import board_image
-from tilefall.vision import Hints, is_picture, read_picture
+from tilefall.vision.reader import read_picture
+from tilefall.vision.signature import is_picture
+from tilefall.vision.values import Hints
 
 SHARED = [
     "brick-pop-1.png", "brick-pop-2.png", "former.png", "jawbreaker.png", "klickety.png",

@@ -1,10 +1,12 @@
 """The options that commands share."""
 
+import re
 from typing import Annotated
 
 import typer
 
 from tilefall.core.rules import RULE_SETS
+from tilefall.errors import InputError
 from tilefall.formats.registry import READERS
 
 RulesOption = Annotated[
@@ -27,3 +29,9 @@ FormatOption = Annotated[
         help=f"One of {', '.join(READERS)}. By default the content decides.",
     ),
 ]
+
+
+def size_in(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text)):
+        raise InputError(f"--size is the width and the height, such as 15x10, not {text!r}")
+    return int(match[1]), int(match[2])

@@ -1,14 +1,13 @@
 """tilefall generate"""
 
 import contextlib
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tilefall.cli import say
-from tilefall.cli.common import RulesOption
+from tilefall.cli.common import RulesOption, size_in
 from tilefall.cli.interrupts import stop_on_signals
 from tilefall.core.files import write_file
 from tilefall.core.play import replay
@@ -17,12 +16,6 @@ from tilefall.formats.registry import WRITERS
 
 if TYPE_CHECKING:
     from tilefall.solving.generate import Puzzle
-
-
-def _size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text)):
-        raise InputError(f"--size is the width and the height, such as 15x10, not {text!r}")
-    return int(match[1]), int(match[2])
 
 
 def _solution(puzzle: "Puzzle") -> str:
@@ -92,7 +85,7 @@ def command(
     def made() -> Iterator[Puzzle]:
         for puzzle in generate(
             rules or implied.get(to, "samegame"),
-            size=None if size is None else _size(size),
+            size=None if size is None else size_in(size),
             colors=colors,
             moves=moves,
             unique=unique,

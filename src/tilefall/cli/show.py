@@ -45,7 +45,9 @@ def command(
     format: FormatOption = None,
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="X", help="Write a .gif, .png or .svg file."),
+        typer.Option(
+            "--output", "-o", metavar="X", help="Write a .gif, .png or .svg, or an .html to follow."
+        ),
     ] = None,
     board: Annotated[
         str | None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from tilefall.errors import InputError
 from tilefall.formats import text
@@ -15,6 +16,7 @@ class Document:
     def __init__(self, content: str | bytes, source: str | None = None) -> None:
         self._content, self.source = content, source
         self.data = content if isinstance(content, bytes) else b""
+        self.given: dict[str, Any] = {}  # what the user says of a picture: size, crop or colors
         self.notices: list[Notice] = []
 
     @classmethod

@@ -13,7 +13,7 @@ import importlib
 from types import ModuleType
 from typing import NamedTuple
 
-from tilefall.formats.limits import MAX_BYTES
+from tilefall.formats.limits import MAX_BYTES, MAX_PICTURE_BYTES
 
 
 class Format(NamedTuple):
@@ -33,6 +33,7 @@ class Format(NamedTuple):
 # The first to recognize a file reads it. Binary formats go first, because a text format refuses
 # whatever it cannot decode, and the board file goes last, because it takes any text.
 FORMATS = {
+    "picture": Format("picture", "a picture", writes=False, max_bytes=MAX_PICTURE_BYTES),
     "drawing": Format("drawing", "a drawing by show or solve", writes=False),
     "codingame": Format("codingame", "a CodinGame test", writes=False),
     "tatham": Format("tatham", "Tatham's Same Game"),

@@ -5,6 +5,7 @@ from pathlib import Path
 from tilefall.core.play import Replay
 from tilefall.errors import InputError
 from tilefall.render.gif import line_gif
+from tilefall.render.guide import guide_html
 from tilefall.render.raster import scene_png
 from tilefall.render.scene import board_scene, sheet_scene
 from tilefall.render.story import heading
@@ -16,7 +17,9 @@ def picture(line: Replay, name: str) -> bytes:
     kind, board = Path(name).suffix.lower(), line.boards[0]
     if kind == ".gif":
         return line_gif(line)
+    if kind == ".html":
+        return guide_html(line).encode()
     if kind not in (".png", ".svg"):
-        raise InputError("a picture's name must end in .gif, .png or .svg", name)
+        raise InputError("a picture's name must end in .gif, .png, .svg or .html", name)
     scene = sheet_scene(line) if line.moves else board_scene(board)
     return scene_png(scene) if kind == ".png" else scene_svg(scene, heading(board)).encode()

@@ -14,7 +14,7 @@ def _points(polygon: Polygon) -> str:
     return " ".join(f"{x:g},{y:g}" for x, y in polygon)
 
 
-def _face(face: Face, cell: int) -> str:
+def face_svg(face: Face, cell: int) -> str:
     fill, edge, ink = face.paints()
     half, corner, outline, radius = (share * cell for share in face.sizes())
     half -= outline / 2  # a stroke straddles its path
@@ -33,7 +33,7 @@ def _face(face: Face, cell: int) -> str:
 
 
 def scene_svg(scene: Scene, title: str) -> str:
-    drawn = {face: _face(face, scene.cell) for face in dict.fromkeys(t[2] for t in scene.tiles)}
+    drawn = {face: face_svg(face, scene.cell) for face in dict.fromkeys(t[2] for t in scene.tiles)}
     # The pictures in a notebook share one page, so an id must mean the same in all of them.
     ids = {face: "t" + hashlib.sha256(svg.encode()).hexdigest()[:8] for face, svg in drawn.items()}
     parts = [

@@ -8,17 +8,12 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from tilefall.errors import InputError
+from tilefall.vision.signature import is_picture
 
 MAX_PIXELS = 50_000_000  # an 8K screen has 33 million
 _TOO_LARGE = f"the picture is too large: the limit is {MAX_PIXELS // 10**6} million pixels"
 _BACKING = (128, 128, 128)  # what shows through transparent pixels
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, struct.error)
-
-
-def is_picture(content: bytes) -> bool:
-    """Whether `content` starts as a PNG, JPEG or WebP file does."""
-    is_webp = content[:4] == b"RIFF" and content[8:12] == b"WEBP"
-    return is_webp or content.startswith((b"\x89PNG", b"\xff\xd8\xff"))
 
 
 def decode(content: bytes) -> Image.Image:

@@ -1,0 +1,87 @@
+"""Pictures as a board format, `tilefall read`, and the page of steps that `show` writes."""
+
+import io
+import json
+import re
+
+import pytest
+
+import tilefall
+from tilefall import load, parse, replay
+from tilefall.render.guide import guide_html
+from tilefall.render.raster import board_image
+
+BOARD = parse("rgyt\ngrtt\nyygr\ntrgy\nrryg", rules="former")
+
+
+@pytest.fixture(scope="module")
+def shot(tmp_path_factory):
+    path = tmp_path_factory.mktemp("read") / "shot.png"
+    board_image(BOARD).save(path)
+    return path
+
+
+def pattern(board):
+    numbers = {}
+    return [[numbers.setdefault(tile, len(numbers)) for tile in column] for column in board.columns]
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+def test_parse_takes_a_picture_whose_letters_are_its_hues(kind):
+    board_image(BOARD).save(file := io.BytesIO(), kind)
+    assert parse(file.getvalue(), rules="former") == BOARD
+
+
+def test_every_command_takes_a_picture(cli, shot):
+    assert load(shot, rules="former") == BOARD
+    assert cli("read", shot, "--rules", "former").stdout == f"name: shot\n{BOARD}\n"
+    assert cli("read", "-", "--rules", "former", stdin=shot.read_bytes()).stdout.endswith(b"rryg\n")
+    answer = cli("solve", shot, "--rules", "former", "--json").stdout
+    assert replay(BOARD, json.loads(answer)["moves"]).board.cleared
+    assert "cleared" in cli("verify", shot, "-", stdin=answer).stdout
+    assert "does not say its rules" in cli("show", shot).stderr
+
+
+def test_the_options_are_obeyed(cli, shot):
+    done = cli(
+        "read", shot, "--rules", "former", "--size", "2x2", "--crop", "24,168,96,96", "--colors", 2
+    )
+    assert pattern(parse(done.stdout)) == pattern(parse("tr\nrr"))
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin", "said"),
+    [
+        (["--crop", "1,2"], b"ab", "X,Y,W,H"),
+        (["--size", "big"], b"ab", "such as 15x10"),
+        (["--colors", "3"], b"ab", "are for pictures"),
+        ([], b"\x89PNG\r\n\x1a\n\0\0", "stdin: the picture is damaged"),
+    ],
+)
+def test_bad_requests(cli, words, stdin, said):
+    done = cli("read", "-", *words, stdin=stdin)
+    assert (done.returncode, done.stdout) == (2, b"") and said in done.stderr.decode()
+
+
+def test_read_prints_text_as_it_was_understood_and_spares_the_good_boards(cli):
+    done = cli("read", "-", stdin="name: a\n,A,B\n1,r,g\n2,r,b\n\nname: b\na.\n.a\n")
+    assert (done.returncode, done.stdout) == (2, "name: a\nrules: samegame\nrg\nrb\n")
+    assert "floats" in done.stderr
+
+
+def test_the_public_screenshots(data, caplog):
+    for truth in sorted((data / "screenshots").glob("*.txt")):
+        (picture,) = (path for path in truth.parent.glob(f"{truth.stem}.*") if path != truth)
+        expected = load(truth)
+        assert pattern(load(picture, rules=expected.rules)) == pattern(expected), picture.name
+    assert not caplog.text
+
+
+def test_the_steps_have_a_screen_for_each_move_and_keep_text_as_text():
+    board = tilefall.Board([["<a>", "<a>"], ["b", "b", "b"]], 3, name="<script>x</script>")
+    page = guide_html(replay(board, [(1, 2), (0, 0)]))
+    assert re.findall(r'<section id="(\w+)"', page) == ["all", "m2", "m3", "m1"]
+    assert "Tap: 2nd column, 3rd tile from the bottom (3 tiles, +1)." in page
+    assert "Score 1001" in page and "<script" not in page and "http" not in page
+    puzzle = guide_html(replay(parse("aa.a.", rules="mayan"), [(3, 0, "left")]))
+    assert "Drag left: 4th column, 1st tile from the bottom." in puzzle
