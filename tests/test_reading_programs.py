@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tilefall import Board, InputError, generate, load, parse, parse_all
 from tilefall.core.rules import RULE_SETS
 from tilefall.formats import boards as reader
-from tilefall.formats import read, registry
+from tilefall.formats import read, registry, write_boards
 from tilefall.render.terminal import board_text, print_board
 
 AWKWARD = ["a", "A", "light blue", "none", "NA", "0", "1", "01", ".", "-", "#", "x", "3", "b c"]
@@ -71,6 +71,23 @@ DRAWN = [["red", "r", "light blue", "none"], "aA0", ["\U0001f7e5", "10"], [*map(
 def test_a_drawing_reads_back(board):
     heading = f"{board.rules}, {board.width}x{board.height}"
     assert parse(f"{heading}\n{board_text(board)}") == board
+
+
+@pytest.mark.parametrize("rules", ["samegame(closes=right)", "samegame(smallest=1, closes=none)"])
+@pytest.mark.parametrize("columns", [["", "", "1"], ["", "12", "", "2"], ["", ""], ["1"]])
+def test_empty_columns_at_the_left_read_back(columns, rules):
+    board = Board(columns, 3, rules)
+    drawn = f"{rules}, {board.width}x3\n{board_text(board)}"
+    assert read(str(board)) == read(drawn) == ([board], [])
+    assert read(board_text(board), rules) == ([board], [])
+    assert read(write_boards([board], "tatham"), rules) == ([board], [])
+    lettered = Board([c.replace("1", "V").replace("2", "I") for c in columns], 3, rules)
+    assert read(write_boards([lettered], "hackerrank"), rules) == ([lettered], [])
+
+
+def test_a_hackerrank_header_counts_only_the_rows_of_its_own_game():
+    game = Board([color * 2 for color in "RGBYV"], 2, "clickomania")
+    assert parse_all("2 5 5\nRGBYV\nRGBYV\n" * 2) == [game, game]
 
 
 def test_a_drawing_without_its_heading():

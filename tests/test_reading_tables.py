@@ -57,6 +57,12 @@ LETTERS, DIGITS = "rgg/rbb/brr", "122/133/311"
         ("2|rgg|~1|rbb|~0|brr|~ +---+~  012", LETTERS),
         ("  a b c~3 r g g 3~2 r b b 2~1 b r r 1~  a b c", LETTERS),
         ("My puzzle~y\\x 0 1 2~2 r g g~1 r b b~0 b r r", LETTERS),
+        (",,A,B,C~,1,r,g,g~,2,r,b,b~,3,b,r,r", LETTERS),
+        ("0: 1 2 2~1: 1 3 3~2: 1 2 3", "122/133/123"),
+        (",0,1,2~0,1,2,2~1,1,3,3~2,0,1,2", "122/133/012"),
+        ("row,left,mid,right~1,r,g,g~2,r,b,b~3,b,r,r", LETTERS),
+        ("1) rgg~2) rbb~3) brr", LETTERS),
+        ("0 .bcd~1 .cbe~2 cdab~3 abed", ".bcd/.cbe/cdab/abed"),
         ("0,1,2,3,4,5,6,7,8,9~" + "1,2,1,2,1,1,2,1,2,2", "1212112122"),
     ],
 )
@@ -94,12 +100,44 @@ def test_any_mix_of_labels(rows, gap, axis, place, count):
         ("123~213~321", "123/213/321", None),
         ("3x3~33x~x3x~33x", "3x3/33x/x3x/33x", None),
         ("12~ab~ba", "12/ab/ba", None),
+        ("1 2~a b", "12/ab", "reading 1 to 2 as tiles"),
+        ("1 a~2 b", "1a/2b", "reading 1 to 2 as tiles"),
+        ("123~abc", "123/abc", "reading 1 to 3 as tiles"),
+        (",0,1~0,1,2~1,2,2", ".01/012/122", "reading 0 to 1 as tiles"),
+        ("5", "5", None),
+        ("[[5]]", "5", None),
+        ("3x5", "3x5", None),
     ],
 )
 def test_what_could_as_well_be_tiles_stays_tiles(text, rows, said):
     found, notices = reading(text)
     assert found == board(rows)
     assert said in notices if said else not notices
+
+
+def test_a_row_of_words_with_separators_is_a_board():
+    assert reading("cat;dog") == (Board([["cat"], ["dog"]], 1), "")
+    assert reading("cat,dog,fox") == (Board([["cat"], ["dog"], ["fox"]], 1), "")
+
+
+@pytest.mark.parametrize(
+    ("given_as", "rows"),
+    [
+        ([[1, 3, 2], ["a", "b", "c"]], "132/abc"),
+        (np.array([[1], [0], [0], [0], [0], [0]]), "1/0/0/0/0/0"),
+        ([[0, 1, 2], list("rgg"), list("rbb")], "012/rgg/rbb"),
+        (["3x2", "aab", "abb"], "3x2/aab/abb"),
+        (["Quick", "aabbd"], "Quick/aabbd"),
+    ],
+)
+def test_a_list_is_only_ever_tiles(given_as, rows):
+    assert read(given_as) == ([board(rows)], [])
+
+
+def test_blank_columns_at_the_left_stay_where_columns_do_not_close_to_the_left():
+    for rules in "samegame(closes=right)", "samegame(smallest=1, closes=none)":
+        assert reading(",,a~,b,a", rules) == (board("..a/.ba", rules), "")
+    assert reading(",,a~,b,a") == (board(".a/ba"), "")
 
 
 def test_a_size_that_matches_ends_all_guessing():
@@ -149,6 +187,9 @@ def test_frames_comments_and_arrays_need_no_guess(text):
         ("left,middle,right~r,g,g", "rgg", "as a title"),
         ("=====~r g g~r b b~=====", "rgg/rbb", "as a border"),
         ("name: x~Title~=====~rgbrg", "rgbrg", "'Title' as a title"),
+        ("Board #2~~rggbb~rbbgg", "rggbb/rbbgg", "'Board #2' as a title"),
+        ("Title~-----~rgg~rbb", "rgg/rbb", "'Title' as a title"),
+        ("| left | mid |~|---|---|~| r | g |~| r | b |", "rg/rb", "as a title"),
         (" a ~aaa", ".a./aaa", "spaces as empty cells"),
     ],
 )

@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import Any
+from itertools import pairwise, zip_longest
 
 from tilefall.errors import InputError
-from tilefall.formats import comments, lists, titles
+from tilefall.formats import lists, titles
+from tilefall.formats.cells import HASH_CELL, Row, is_usual
 from tilefall.formats.document import Document
 from tilefall.formats.keys import VARIANTS, key_of, size_in
 from tilefall.formats.rows import as_grid
-from tilefall.formats.text import COMMENT, PADDING, TextLine, quoted
+from tilefall.formats.text import COMMENT, PADDING, TextLine, fields, quoted
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Block:
     line: int
     keys: dict[str, TextLine] = field(default_factory=dict)
     rows: list[TextLine] = field(default_factory=list)
-    lists: list[Any] = field(default_factory=list)
+    lists: list[list[Row]] = field(default_factory=list)
     comments: list[TextLine] = field(default_factory=list)
     error: InputError | None = None
     titled: bool = False
@@ -29,9 +29,23 @@ class Block:
     def has_cells(self) -> bool:
         return bool(self.rows or self.lists or self.error)
 
-    @property
-    def is_only_size(self) -> bool:
-        return len(self.rows) == 1 and not self.keys and bool(size_in(self.rows[0].text))
+    def join(self, above: "Block") -> None:
+        self.keys, self.titled = above.keys | self.keys, above.titled or self.titled
+        self.rows, self.comments = above.rows + self.rows, above.comments + self.comments
+
+
+def _without_comment(line: TextLine) -> TextLine:
+    """`line` up to its comment. A '#' that has only cells around it is left for a cell."""
+    if "#" not in line.text or not (match := re.search(r"[\s,;]#", line.text)):
+        return line
+    head, tail = line.text[: match.start() + 1], line.text[match.start() + 1 :][:9999]
+    before, after = fields(head[:9999]), fields(tail)
+    among_cells = all(is_usual(word) or re.fullmatch(HASH_CELL, word) for word in before + after)
+    numbers_row = re.fullmatch(r"# *\d+\s*", tail) and not any(map(str.isdecimal, before))
+    is_title = re.fullmatch(r" *[A-Z][a-z]{2,} ", head) and not is_usual(before[0])  # "Board #2"
+    if is_title or (among_cells and not numbers_row):
+        return line
+    return TextLine(line.number, head.rstrip(" \t"))
 
 
 def _cut(document: Document) -> list[Block]:
@@ -66,57 +80,42 @@ def _cut(document: Document) -> list[Block]:
             block.keys[key], block.comments = TextLine(line.number, value), []
         elif is_list:
             try:
-                block.lists += lists.take(line, lines)
+                lists.take(line, lines, block.lists)
             except InputError as error:
                 block.error = block.error or error
         elif block.lists:
             cause = f"{quoted(line.text.strip())} does not belong in a list of rows"
             block.error = block.error or InputError(cause, line=line.number)
         else:
-            block.rows.append(comments.without_trailing(line))
+            block.rows.append(_without_comment(line))
     # A file of only comments may be a board with walls, which deserves an error of its own.
     boards = [block for block in blocks if block.keys or block.has_cells]
     return boards or [block for block in blocks if block.comments]
 
 
+def _is_caption(block: Block, other: Block) -> bool:
+    """Whether `block` is only the size or the number of moves of the `other`."""
+    text = block.rows[0].text.strip(PADDING) if len(block.rows) == 1 else ""
+    is_wide = any(len(row.text.strip()) > 1 for row in other.rows)
+    return is_wide and bool(size_in(text) or re.fullmatch(r"\d", text))
+
+
 def _without_titles(blocks: list[Block], document: Document) -> list[Block]:
-    kept = []
-    for block, below in zip(blocks, [*blocks[1:], None], strict=False):
-        if (
-            below
-            and not (block.keys and below.keys)
-            and titles.stands_alone(block.rows, below.rows)
-        ):
-            titles.skip(block.rows, document)
-            below.keys, below.titled = below.keys or block.keys, True
-            continue
-        count = titles.length(block.rows, bool(block.keys), document)
+    """`blocks` less their titles. One that was only a title or a caption joins its board."""
+    kept: list[Block] = []
+    for block, below in zip_longest(blocks, blocks[1:]):
+        may_join = below and not (block.keys and below.keys)
+        rows_below = (below.rows or [TextLine(0, "0")]) if may_join else []  # "0" for a list
+        count = titles.length(block.rows, rows_below, bool(block.keys), document.tell)
         titles.skip(block.rows[:count], document)
         block.rows, block.titled = block.rows[count:], block.titled or count > 0
-        kept.append(block)
-    return kept
-
-
-def _is_caption(block: Block) -> bool:
-    """Whether `block` is only a size or a number of moves, and so belongs to a neighbor."""
-    text = block.rows[0].text.strip(PADDING) if len(block.rows) == 1 else ""
-    return bool(size_in(text) or (len(text) == 1 and text.isdecimal()))
-
-
-def _with_captions(blocks: list[Block]) -> list[Block]:
-    joined = blocks[:1]
-    for block in blocks[1:]:
-        above = joined[-1]
-        leads = _is_caption(above) and not (above.keys and block.keys)
-        trails = block is blocks[-1] and _is_caption(block) and not block.keys
-        both = (leads or trails) and above.rows and block.rows and not block.error
-        is_column = both and all(len(row.text.strip()) == 1 for row in above.rows + block.rows)
-        if both and not is_column:
-            above.keys |= block.keys
-            above.rows, above.comments = above.rows + block.rows, above.comments + block.comments
+        if kept and not (below or block.keys or kept[-1].error) and _is_caption(block, kept[-1]):
+            block.join(kept.pop())
+        if may_join and ((count and not block.rows) or _is_caption(block, below)):
+            below.join(block)
         else:
-            joined.append(block)
-    return joined
+            kept.append(block)
+    return kept
 
 
 def _mention_doubtful_break(blocks: list[Block], document: Document) -> None:
@@ -139,12 +138,11 @@ def blocks_in(document: Document) -> list[Block]:
         cause = "no rows follow this key; put keys above the rows that they describe"
         line = blocks.pop().line
         blocks[-1].error = InputError(cause, line=line)
-    if all(not block.keys and not block.error and len(block.rows) == 1 for block in blocks):
-        rows = [block.rows[0] for block in blocks]
-        if len(rows) > 1 and as_grid(rows):
-            document.tell(f"reading these {len(rows)} rows as one double-spaced board")
-            between = [comment for block in blocks for comment in block.comments]
-            return [Block(rows[0].number, rows=rows, comments=between)]
-    blocks = _with_captions(blocks)
+    are_rows = all(len(block.rows) == 1 and not (block.keys or block.error) for block in blocks)
+    if are_rows and as_grid([block.rows[0] for block in blocks]):
+        document.tell(f"reading these {len(blocks)} rows as one double-spaced board")
+        for above, below in pairwise(blocks):
+            below.join(above)
+        return blocks[-1:]
     _mention_doubtful_break(blocks, document)
     return blocks

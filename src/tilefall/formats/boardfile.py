@@ -7,18 +7,26 @@ from dataclasses import replace
 from itertools import islice
 
 from tilefall.core.board import Board
-from tilefall.core.rules import Rules, rule_set
+from tilefall.core.rules import rule_set
 from tilefall.errors import InputError
-from tilefall.formats import comments, foreign, keys, lists
+from tilefall.formats import foreign, keys, lists
 from tilefall.formats.blocks import Block, blocks_in
-from tilefall.formats.cells import COLOR_WORDS, Row
+from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard, attempt, build, padded_to, span, top_down
+from tilefall.formats.doubts import check_comment, doubts
+from tilefall.formats.grid import (
+    BadBoard,
+    attempt,
+    build,
+    padded_to,
+    shape,
+    span,
+    top_down,
+)
 from tilefall.formats.keys import Settings
-from tilefall.formats.labels import odd_edge
 from tilefall.formats.limits import MAX_SIDE
-from tilefall.formats.rows import as_grid
-from tilefall.formats.table import Table, check_sense, spaces_may_be_cells, table_in
+from tilefall.formats.rows import as_grid, is_grid
+from tilefall.formats.table import table_in
 from tilefall.formats.text import clean, tidy_name
 
 
@@ -29,45 +37,24 @@ def recognizes(document: Document) -> bool:
     return True
 
 
-def _mention_doubts(block: Block, table: Table, game: Rules) -> None:
-    """Add a notice for each way in which a grid may not be the board that was meant."""
-    comments.check_whole(block.comments[-MAX_SIDE:], block.rows[-1], table.rows, table.tell)
-    line, texts = table.rows[0].line, {row.text.strip().lower() for row in table.lines}
-    if not table.notices and (edge := odd_edge(table.rows)):
-        table.tell(f"reading the {edge} as tiles; delete it if it holds labels", line)
-    if spaces_may_be_cells(table, game.closes != "left"):
-        table.tell("spaces are not read as cells here; write '.' for an empty cell", line)
-    if texts <= COLOR_WORDS and len(span(table.rows)) > 1:
-        cure = "for one column of words, write a row as [red]"
-        table.tell(f"reading each letter as a tile; {cure}", line)
-
-
 def _typed_rows(block: Block, given: Settings, document: Document) -> tuple[list[Row], Settings]:
     """The rows of a block that has no lists, and its settings with those found around the rows."""
-    rows = as_grid(block.rows) if given.size else []
-    if rows and given.size == (len(span(rows)), len(rows)):
+    if given.size and (rows := as_grid(block.rows)) and given.size == shape(rows):
         return rows, given  # nothing is left to guess
-    table, game = table_in(block.rows), rule_set(given.rules)
-    given = given._replace(size=given.size or table.size)
-    if count := table.count:
-        if not game.puzzle or given.moves is not None:
-            cure = f"delete it, or write 'rules: mayan' and 'moves: {count.text}' above the rows"
-            raise InputError(f"this lone number is no row; {cure}", line=count.number)
-        table.tell(f"reading this lone number as 'moves: {count.text}'", count.number)
-        given = given._replace(moves=int(count.text))
-    if table.is_grid:
-        _mention_doubts(block, table, game)
-    for cause, line in table.notices:
-        document.tell(cause, line)
-    if table.is_grid and not block.keys:
-        check_sense(table, document.tell)
-    return table.rows, given
+    lines, rows, given = table_in(block.rows, given, document.tell)
+    if not is_grid(rows):
+        return rows, given  # for `build` to say what is wrong
+    for comment in block.comments[-MAX_SIDE:]:
+        check_comment(comment, block.rows[-1], rows, document.tell)
+    for doubt in doubts(lines, rows, rule_set(given.rules), bool(block.keys)):
+        document.tell(doubt, rows[0].line)
+    return rows, given
 
 
 def _board(rows: list[Row], given: Settings, name: str, document: Document) -> Board:
-    size, shape = given.size, (len(span(rows)), len(rows))
-    if size and size != shape and size[::-1] == shape:
-        size = shape
+    size = given.size
+    if size and size != shape(rows) == size[::-1]:
+        size = shape(rows)
         document.tell("reading the size as rows by columns; write the width first", rows[0].line)
     elif size and size[0] > span(rows).stop and size != padded_to(rule_set(given.rules)):
         document.tell(f"adding empty columns at the right, up to {size[0]}", rows[0].line)
@@ -83,8 +70,8 @@ def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
             if block.error:
                 raise block.error
             if block.lists:
-                grids = lists.pasted(block.lists, document)
-            elif block.rows and not block.is_only_size:
+                grids = lists.grids(block.lists, document.tell)
+            elif block.rows:
                 rows, given = _typed_rows(block, given, document)
                 grids = [rows]
             else:
@@ -122,11 +109,11 @@ def _text(board: Board, with_size: bool, with_names: bool) -> str:
 
 
 def board_text(board: Board) -> str:
-    """The plainest board file that reads back as `board`, without the final line break."""
+    """The plainest board file that reads back as `board` with no notice, less its last break."""
     for with_names, with_size in (False, False), (False, True), (True, False), (True, True):
-        text = _text(board, with_size, with_names)
+        document = Document(text := _text(board, with_size, with_names))
         with suppress(InputError):
-            if list(read(Document(text), None)) == [board]:
+            if list(read(document, None)) == [board] and not document.notices:
                 return text
     return _text(board, True, False)  # it is past a limit of the reader
 

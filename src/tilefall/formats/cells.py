@@ -22,9 +22,12 @@ COLOR_WORDS = frozenset(
 
 _FLAG_HALF = "\U0001f1e6-\U0001f1ff"
 _MODIFIER = "\u0300-\u036f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f"  # accents, skin tones, tags
+# One character as a reader sees it: a flag or a code point, with all that is joined to it.
 CHARACTER = re.compile(f"(?:[{_FLAG_HALF}]{{2}}|.)(?:[{_MODIFIER}]|\u200d.)*", re.DOTALL)
 _FRAGMENT = re.compile(f"[{_MODIFIER}\u2500-\u257f\ufffd]|[{_FLAG_HALF}]$")  # and table borders
-_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?([eE]\+0[0-9])?")
+# Cells that start with "#": a wall, a spreadsheet's error, a color in hexadecimal.
+HASH_CELL = r"#+|#N/A|#[A-Z/0]+[!?]|#[0-9a-fA-F]{6}"
+_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?([eE]\+0[0-9])?")  # up to NumPy's 1.0e+00
 
 
 class Row(NamedTuple):

@@ -14,14 +14,14 @@ from tilefall.formats.keys import key_of, settings
 from tilefall.formats.limits import MAX_SIDE
 from tilefall.formats.text import TextLine
 
-HEADING = (
+_HEADING = (  # "level 3: mayan, 5x7, at most 2 moves"
     r"(?:(?P<name>.*): )?(?P<rules>[a-z][\w-]*(?:\(.*\))?), (?P<size>\d{1,9}x\d{1,9})"
     r"(?:, (?:(?P<exact>exactly)|at most) (?P<moves>\d+) moves?)?"
 )
-TURN = r"\d+\. \((\d+), (\d+)\)(?: (right|left|up|down))?(?:  .*)?"
-_ROW = r"(\d{1,4}) \|( .*)"
+TURN = r"\d+\. \((\d+), (\d+)\)(?: (right|left|up|down))?(?:  .*)?"  # "1. (3, 0) left  ..."
+_ROW = r"(\d{1,4}) \|( .*)"  # "0 | R  G"
 _FLOOR = r"\+-{3,}"
-_KEY = r"(\w+) = (.+?)(?:, (?=\w+ = )|$)"
+_KEY = r"(\w+) = (.+?)(?:, (?=\w+ = )|$)"  # one part of "R = red, G = green"
 
 
 def bare(lines: Iterable[TextLine]) -> Iterator[TextLine]:
@@ -32,7 +32,7 @@ def bare(lines: Iterable[TextLine]) -> Iterator[TextLine]:
 
 
 def heading_of(line: TextLine) -> re.Match[str] | None:
-    return re.fullmatch(HEADING, line.text) if len(line.text) < 2000 else None
+    return re.fullmatch(_HEADING, line.text) if len(line.text) < 2000 else None
 
 
 def recognizes(document: Document) -> bool:
@@ -42,7 +42,7 @@ def recognizes(document: Document) -> bool:
             return True
         if key_of(above)[0] not in ("", "?") and not heading_of(above):
             return False  # keys are for the board file, which takes frames and labels too
-        if line.text[0] == "+" and above.text.startswith("0 | ") and below.text[:2] == "0 ":
+        if line.text[0] == "+" and above.text[:4] == "0 | " and below.text[:2] in ("0", "0 "):
             return bool(re.fullmatch(_FLOOR, line.text))
     return False
 

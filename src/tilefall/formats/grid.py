@@ -54,6 +54,10 @@ def span(rows: Sequence[Row]) -> range:
     return range(min((_blanks(row.cells) for row in filled), default=0), right)
 
 
+def shape(rows: Sequence[Row]) -> Size:
+    return len(span(rows)), len(rows)
+
+
 def build(
     rows: Sequence[Row], rules: str, size: Size | None = None, names: dict[str, str] | None = None
 ) -> Board:
@@ -64,6 +68,8 @@ def build(
     game, used = rule_set(rules), span(rows)
     width, height = size or padded_to(game)
     left, right = min(used.start, max(0, used.stop - width)), used.stop
+    if not (size or game.walled or game.closes == "left"):
+        left = 0  # empty columns at the left are ordinary under such rules
     check_size(right - left, len(rows), rows[0].line)
     if size and (right - left > width or len(rows) > height):
         cause = f"the rows make {right - left}x{len(rows)}, which is more than the size"

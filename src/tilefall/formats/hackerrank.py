@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from tilefall.core.board import Board
 from tilefall.core.words import plural
@@ -26,7 +27,8 @@ def _starts(lines: Sequence[TextLine]) -> bool:
         return False
     words = fields(lines[1].text[:9999])
     letters = all(re.fullmatch("[A-Za-z.-]+", word) for word in words)
-    shape = [len(lines) - 1, len("".join(words))]
+    height = len(list(takewhile(lambda line: not _header(line), lines[1:])))
+    shape = [height, len("".join(words))]
     if header[:2] == shape:
         return letters
     # To the board file go a row of three cells, an axis, and "moves rows columns".

@@ -15,9 +15,14 @@ KEYS = ("name", "rules", "moves", "exact", "size", "names")
 VARIANTS = r"match|fixed|gravity|smallest|closes|wrap|(wall|block|obstacle|bomb|diagonal)s?"
 _AS_USUAL = {("match", "3"), ("gravity", "down")}
 
-_KEY = re.compile(r"""[ \t,;]*+("?)([^\W\d][\w -]{0,40})([:=])(.*)""")
-_SPACED = re.compile(r"""(?i)"?(rules|moves)[ \t,;"]+([\w-]+)[ \t,;"]*$""")  # without a colon
-_ROW_LABEL = r"[a-z]|(row|r|y) ?\d+|unnamed"
+_KEY = re.compile(
+    r"""[ \t,;]*+ ("?)           # a spreadsheet may put blank cells and a quote first
+    ([^\W\d][\w -]{0,40}) ([:=]) (.*)  # the key, which starts with a letter, and its value""",
+    re.VERBOSE,
+)
+_SPACED = re.compile(r"""(?i)"?(rules|moves)[ \t,;"]+([\w-]+)[ \t,;"]*$""")  # "moves,3"
+_ROW_LABEL = r"[a-z]|(row|r|y) ?\d+|unnamed"  # "A: rgg", "Row 1: rgg", pandas's "Unnamed: 0"
+_LIST = r"[\w.]*\(?[\[{]|\(\("  # "[", "{", "((" or "array(["
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -48,7 +53,7 @@ def key_of(line: TextLine) -> tuple[str, str]:
         return "?", value
     if sign == "=":  # code has such lines too
         is_ours = key in KEYS or re.fullmatch(VARIANTS, key)
-        return (key, value) if is_ours and not re.match(r"[\w.]*\(?[\[{]|\(\(", value) else ("", "")
+        return (key, value) if is_ours and not re.match(_LIST, value) else ("", "")
     if key in KEYS or re.fullmatch(VARIANTS, key):
         return key, value
     if re.fullmatch(_ROW_LABEL, key):

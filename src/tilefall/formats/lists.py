@@ -1,105 +1,91 @@
-"""Boards as nested lists: pasted from JSON, NumPy or source code, or handed to the API."""
+"""Boards as nested lists: pasted from JSON, NumPy or source code, or handed to the API.
+
+No tree is built. An innermost pair of brackets is a row, and the pair around it a board.
+"""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
-from typing import Any
 
 from tilefall.errors import InputError
 from tilefall.formats.cells import Row
-from tilefall.formats.document import Document
 from tilefall.formats.grid import check_size
 from tilefall.formats.rows import split_rows
-from tilefall.formats.text import TextLine, clean, quoted
+from tilefall.formats.text import Tell, TextLine, clean, quoted
 
-_OPENING = (
-    r"\s*(?:[^=]*=\s*|\w+:\s*|return |[^={]*\w *(?=\{\{))?"  # what the list is given to
-    r"(?:new \w+(?:\[\w*\])+ *|vec!|[\w.]+(?=\(\[))?"  # what makes it
-    r"(?=\(?\[|\(\(|\{)(?!\[,\d|\[\d+,\] +[^\s,#\]\[])"  # but not the labels of a matrix in R
+_OPENING = re.compile(
+    r"""\s* (?: [^=]*=\s* | \w+:\s* | return\  | [^={]*\w\ *(?=\{\{) )?  # what it is given to
+    (?: new\ \w+(?:\[\w*\])+\ * | vec! | [\w.]+(?=\(\[) )?  # what makes it: Java, Rust, a call
+    (?= \(?\[ | \(\( | \{ )                                 # its first bracket
+    (?! \[,\d | \[\d+,\]\ +[^\s,\#\]\[] )                   # not R's labels, "[,1]" and "[1,] 5"
+    """,
+    re.VERBOSE,
 )
-_IGNORED = r"#.*|//.*|/\*.*?\*/|dtype=[^)]*|vec!|new \w+(?:\[\])+"
-_TOKEN = rf"""({_IGNORED})|"(?:[^"\\]|\\.)*+"|'[^']*'|[][(){{}}]|[^][(){{}},;\s]+"""
-_CODE = r"\s*(?:(?:import|from|using|package|use|return) |//|/?\*|[^=(){}]*[=(){}])"
-
-
-class _List(list[Any]):
-    """A list and the line where it opens."""
-
-    line = 0
-    has_strings = False
-
-
-def _cell(token: str) -> str:
-    if token[0] == '"' and "\\" in token:
-        try:
-            return clean(json.loads(token)).strip() or "."
-        except ValueError:
-            return token
-    if token[0] in "\"'":
-        return token[1:-1].strip() or "."
-    return token.removesuffix(".") if token[:-1].lstrip("-").isdecimal() else token  # NumPy's "1."
+_TOKEN = re.compile(
+    r"""(?P<ignored> \#.* | //.* | /\*.*?\*/ | dtype=[^)]* | vec! | new\ \w+(?:\[\])+ )
+    | "(?:[^"\\]|\\.)*+" | '[^']*'    # a string
+    | [][(){}] | [^][(){},;\s]+       # a bracket, or a bare cell
+    """,
+    re.VERBOSE,
+)
+_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^][(),]*)\)")  # np.int64(3)
+# A statement, a comment, or a line with an assignment or brackets.
+_CODE = re.compile(r"\s*((import|from|using|package|use|return) |//|/?\*)|.*[=(){}]")
 
 
 def opens(line: TextLine) -> re.Match[str] | None:
     """What comes before the first bracket, if a list opens on `line`."""
     text = line.text
-    return re.match(_OPENING, text[:300]) if "[" in text or "{" in text or "((" in text else None
+    return _OPENING.match(text[:300]) if "[" in text or "{" in text or "((" in text else None
 
 
 def is_code(line: TextLine) -> bool:
-    return bool(re.match(_CODE, line.text[:300]))
+    return bool(_CODE.match(line.text[:300]))
 
 
-def take(first: TextLine, rest: Iterator[TextLine]) -> list[Any]:
-    """The lists that open on line `first`, reading on in `rest` until they close."""
-    stack, opening = [_List()], opens(first)
-    for number, text in chain(
-        [TextLine(first.number, first.text[opening and opening.end() :])], rest
-    ):
-        text = re.sub(r"np\.\w+\(([^][(),]*)\)", r"\1", text)  # as NumPy prints its scalars
-        for token in (match[0] for match in re.finditer(_TOKEN, text) if not match[1]):
-            if token in "[({" and len(stack) < 6:
-                stack.append(_List())
-                stack[-1].line = number
-                stack[-2].append(stack[-1])
-            elif token in "])}" and len(stack) > 1:
-                stack.pop()
-            elif token in "[](){}" or len(stack) == 1:
-                raise InputError(f"{quoted(token)} does not belong in a list of rows", line=number)
+def take(first: TextLine, rest: Iterator[TextLine], boards: list[list[Row]]) -> None:
+    """Add the rows that open on line `first` to `boards`, reading on until the brackets close."""
+    depth, row, opening = 0, None, opens(first)
+    boards += [] if boards else [[]]
+    for number, text in chain([(first.number, first.text[opening and opening.end() :])], rest):
+        matches = _TOKEN.finditer(_NUMPY_SCALAR.sub(r"\1", text))
+        for token in (match[0] for match in matches if not match["ignored"]):
+            if token in "[({" and not (row and row.cells) and depth < 5:
+                depth, row = depth + 1, Row(number, [])
+            elif token in "])}" and row and row.cells:
+                boards[-1].append(row)
+                depth, row = depth - 1, None
+            elif token in "])}" and depth and not row:
+                boards.append([])
+                depth -= 1
+            elif row and token not in "[](){}":
+                row.cells.append(token)
+                check_size(len(row.cells), 0, number)
             else:
-                stack[-1].append(_cell(token))
-                stack[-1].has_strings |= token[0] in "\"'"
-                check_size(len(stack[-1]), 0, number)
-        if len(stack) == 1:
-            return stack[0]
+                cause = f"expected a list of rows, each a list of cells, but found {quoted(token)}"
+                raise InputError(cause, line=number)
+        if not depth:
+            return
     raise InputError("this list is never closed", line=first.number)
 
 
-def _is_flat(items: list[Any]) -> bool:
-    return all(isinstance(item, str) for item in items)
+def _cell(token: str) -> str:
+    if token[0] == '"' and "\\" in token:
+        with suppress(ValueError):
+            return clean(json.loads(token)).strip() or "."
+    if token[0] in "\"'":
+        return token[1:-1].strip() or "."
+    return token.removesuffix(".") if token[:-1].lstrip("-").isdecimal() else token  # NumPy's "1."
 
 
-def _boards(lists: list[Any]) -> Iterator[list[Row]]:
-    """The rows of each board in `lists`, which are boards, lists of boards, or one board's rows."""
-    if not all(isinstance(items, list) and items for items in lists):
-        line = next(items.line for items in lists if isinstance(items, _List))
-        raise InputError("expected a list of rows, each a list of cells", line=line)
-    if all(map(_is_flat, lists)):
-        yield [Row(items.line, list(items)) for items in lists]
-        return
-    for items in lists:
-        if _is_flat(items):
-            raise InputError("this row is outside the list of rows", line=items.line)
-        yield from _boards(items)
-
-
-def pasted(lists: list[Any], document: Document) -> list[list[Row]]:
-    """Like `_boards`, but a lone list of strings is one board with a string for each row."""
-    only, *others = lists
-    if not others and only and _is_flat(only):
-        if only.has_strings:
-            return [split_rows([TextLine(only.line, text) for text in only])]
-        if len(only) > 1:
-            document.tell("reading this list as one row; give each row its brackets", only.line)
-    return list(_boards(lists))
+def grids(boards: list[list[Row]], tell: Tell) -> list[list[Row]]:
+    """The cells of the `boards` that `take` found. A lone list of strings has a row in each."""
+    if len(boards) == len(boards[0]) == 1:
+        line, tokens = boards[0][0]
+        if any(token[0] in "\"'" for token in tokens):
+            return [split_rows([TextLine(line, _cell(token)) for token in tokens])]
+        if len(tokens) > 1:
+            tell("reading this list as one row; give each row its brackets", line)
+    return [[Row(n, list(map(_cell, tokens))) for n, tokens in rows] for rows in boards if rows]

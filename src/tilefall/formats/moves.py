@@ -9,10 +9,11 @@ from tilefall.formats.document import Document
 from tilefall.formats.solutions import Claim, check_length, claims_in_json, move_in
 from tilefall.formats.text import TextLine, fields
 
-_NUMBERING = r"(?i)(?:move )?\d{1,5}(?:\. +|: *)(?=[(\[\d])|^ *\d{1,5}\) *(?=[(\[\d])"
-# A move ends at a closing bracket, or at the direction after it: "(3, 0) left".
-_MOVE_END = r"(?i)[])](?![ ,]*(?:right|left|up|down|[+-]?1[\s,]*(?:$|[()])))|(?<=[a-z1])[ ,]*\("
+# "1. ", "Move 1:" or a leading "1)", before a move.
+_NUMBERING = r"(?i)(?:(?:move )?\d{1,5}(?:\. +|: *)|^ *\d{1,5}\) *)(?=[(\[\d])"
+# A header such as "row,col", "# y x" or "move, i, j, direction".
 _ROW_FIRST = r"(?i)\W*(?:(?:move|step)\W+)?(?:row|r|y|i)\W+(?:col|column|c|x|j)(?:\W+\w+)?\W*"
+# The first move as `solve` tells it: "1. (0, 0)   3 of red" or "1. (0, 0) left   red moves to".
 _TOLD = r"1\. \(\d+, \d+\)( \w+)?  +(\d+ of |.+ (swaps with|moves to) )"
 
 
@@ -32,8 +33,8 @@ def _plain(lines: list[TextLine], document: Document) -> Claim:
     for number, text in lines:
         try:
             check_length(text.count("]") + text.count(")") - 1)
-            text = re.sub(_NUMBERING, ")", text[: 1 << 20].partition("#")[0])
-            for words in filter(None, map(fields, re.split(_MOVE_END, text))):
+            text = re.sub(_NUMBERING, "(", text[: 1 << 20].partition("#")[0])
+            for words in filter(None, map(fields, re.split(r"[(\[]", text))):
                 moves.append(move_in(words))
                 numbers.append(number)
             check_length(len(moves))

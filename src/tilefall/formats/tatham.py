@@ -16,9 +16,10 @@ from tilefall.formats.text import PADDING, TextLine, fields, quoted
 from tilefall.samegame.rules import group
 
 _ID = re.compile(
-    r"(?:game id: *|\S*\.html#)?(\d{1,20})(?:x(\d{1,20}))?(?:c(\d{1,20}))?(?:s(\d{1,20}))?r? *"
-    r"(?::(?=[ \t,;\"']*(?:\d|$))(.*)|#\w+$)",
-    re.IGNORECASE,
+    r"""(?: game\ id:\ * | \S*\.html\# )?          # as copied from the program, or a link
+    (\d{1,20}) (?:x(\d{1,20}))? (?:c(\d{1,20}))? (?:s(\d{1,20}))? r? \ *  # "3x2c3s2"
+    (?: :(?=[ \t,;"']*(?:\d|$))(.*) | \#\w+$ )     # the tiles, or else a seed""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _ONLY_PARAMETERS = r"\d+x\d+c\d+(s\d)?r?"
 

@@ -15,6 +15,7 @@ from tilefall.formats import foreign
 from tilefall.formats.limits import MAX_BYTES
 
 PathLike = str | os.PathLike[str]
+Tell = Callable[[str, int], None]  # takes a notice and its line
 
 COMMENT = re.compile(r"""[ \t"']*(#|```)""")
 PADDING = " \t,;\"'"  # all that a spreadsheet writes for a blank row
@@ -64,6 +65,10 @@ class Notice(NamedTuple):
 def notice(cause: str, source: str | None, line: int | None = None) -> None:
     """Log a notice at once. A reader of whole files returns its notices instead."""
     logging.getLogger("tilefall").warning("%s", Notice(cause, source, line))
+
+
+def ignore(cause: str, line: int) -> None:
+    """A `Tell` for a reading that is only tried."""
 
 
 def quoted(text: str) -> str:
@@ -139,10 +144,8 @@ def decoded(
 
 
 def numbered(text: str, first: int = 1) -> Iterator[TextLine]:
-    lines = enumerate(text.split("\n"), first)
-    return map(
-        tuple.__new__, repeat(TextLine), lines
-    )  # TextLine(*line), without a Python call a line
+    # As TextLine(*line), but without a Python call for each line.
+    return map(tuple.__new__, repeat(TextLine), enumerate(text.split("\n"), first))
 
 
 def _uncommented(text: str, first: int) -> Iterator[TextLine]:
@@ -176,7 +179,7 @@ def stream_lines(path: PathLike) -> Iterator[TextLine]:
 
 
 class Numbers:
-    """The whole numbers of a contest input, read one at a time. TextLine breaks mean nothing."""
+    """The whole numbers of a contest input, read one at a time. Line breaks mean nothing."""
 
     def __init__(self, lines: Iterable[TextLine], source: str | None) -> None:
         self.source = source

@@ -4,21 +4,23 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from tilefall.errors import InputError
-from tilefall.formats.cells import COLOR_WORDS, EMPTY, is_odd_word, plain, spellings
+from tilefall.formats.cells import COLOR_WORDS, EMPTY, Row, is_odd_word, plain, spellings
 from tilefall.formats.document import Document
+from tilefall.formats.frames import unframed
 from tilefall.formats.keys import key_of
+from tilefall.formats.labels import unlabeled
 from tilefall.formats.limits import MAX_SIDE
 from tilefall.formats.rows import as_grid
-from tilefall.formats.table import Table, table_in
-from tilefall.formats.text import PADDING, TextLine, fields, quoted
+from tilefall.formats.table import is_table
+from tilefall.formats.text import PADDING, Tell, TextLine, fields, ignore, quoted
 
 MOST = 5  # lines in a title
 
 Starts = Callable[[Sequence[TextLine]], bool]  # whether a format starts at the first of these lines
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_RULER = re.compile(r"[=*_~]{3,}")
+_WORD = re.compile(r"[^\W\d_]{2,}")  # two letters or more
+_RULER = re.compile(r"[=*_~]{3,}")  # as under a heading
+# A capitalized word such as "Level2", or text with a space, punctuation or Chinese in it.
 _WRITTEN = re.compile(r"[A-Z][a-z]{2,}\d*$|.*[ =:!?/_(\u4e00-\u9fff]")
 
 
@@ -44,9 +46,9 @@ def _is_title(line: TextLine, rows: Sequence[TextLine]) -> bool:
     own = fields(line.text[:200].lower())
     below = [fields(row.text[:200].lower()) for row in rows[-50:]]
     cells = {cell for row in below for cell in row}
-    if len(below[-1]) > 1 and any(map(_WORD.fullmatch, cells - EMPTY)):
+    if len(below[-1]) > 1 and any(map(_WORD.fullmatch, cells - EMPTY)):  # the cells are words
         return len(set(own) - cells - COLOR_WORDS - EMPTY) * 2 > len(set(own))
-    if len(own) > 1 and len(below[-1]) > 1:
+    if len(own) > 1 and len(below[-1]) > 1:  # they are spaced, as the line is
         return sum(word not in cells and word not in EMPTY for word in own) * 2 >= len(own)
     if len(own) > 1 and line.text.strip(PADDING).split()[0].istitle():
         return True
@@ -54,50 +56,47 @@ def _is_title(line: TextLine, rows: Sequence[TextLine]) -> bool:
     return len(letters - set("".join(cells))) * 2 > len(letters)
 
 
-def _table(lines: list[TextLine]) -> Table:
-    try:
-        return table_in(lines)
-    except InputError:
-        return Table(lines)
-
-
-def _is_first_row(line: TextLine, table: Table) -> bool:
-    """Whether all of `line` went into the top row, rather than a part of it as a label."""
-    top = table.lines[0]
-    return top.number == line.number and fields(top.text) == fields(line.text.replace("|", " "))
-
-
-def length(lines: list[TextLine], has_keys: bool, document: Document) -> int:
-    """How many of `lines` are a title above the rows."""
-    if len(lines) < 2 or not is_prose(lines[0]):
-        return 0
-    if has_keys and lines[0].text.isalnum() and as_grid(lines):  # the usual file, and quickly
-        return 0
-    whole, is_underlined = _table(lines), _RULER.fullmatch(lines[1].text.strip())
-    if not whole.is_grid or (is_underlined and _is_first_row(lines[0], whole)):
-        for count in range(1, min(len(lines), MOST + 1)):
-            title, rest = lines[:count], lines[count:]
-            if all(_is_title(line, rest) for line in title) and _table(rest).is_grid:
-                return count
-    elif _is_first_row(lines[0], whole) and _is_title(whole.lines[0], whole.lines[1:]):
-        is_header = all(map(is_odd_word, spellings(whole.rows[:1])))
-        odd_tiles = any(map(is_odd_word, spellings(whole.rows[1:])))
-        if not has_keys and not odd_tiles and (is_header or _is_phrase(whole.lines[0])):
-            return 1
-        if not has_keys or (is_header and not odd_tiles):
-            cure = "start it with '#' if it is a title"
-            document.tell(f"reading this as a row; {cure}", lines[0].number)
-    return 0
-
-
-def stands_alone(lines: list[TextLine], below: list[TextLine]) -> bool:
+def _stands_alone(lines: list[TextLine], below: list[TextLine]) -> bool:
     """Whether `lines` are a title for the rows `below`, though something parts the two."""
-    below = below or [TextLine(0, "0")]
     if not (0 < len(lines) <= MOST and all(_is_title(line, below) for line in lines)):
         return False
     if len(lines) > 1:
-        return not _table(lines).is_grid
+        return not is_table(lines)
     return _is_phrase(lines[0]) or not as_grid([*lines, below[0]])
+
+
+def _is_title_anyway(lines: list[TextLine], rows: list[Row], has_keys: bool, tell: Tell) -> bool:
+    """Whether the first line is a title though it fits as a row. Below keys it never is."""
+    if not _is_title(lines[0], lines[1:]):
+        return False
+    has_words = any(map(is_odd_word, spellings(rows[1:])))
+    is_heading = not has_words and all(map(is_odd_word, spellings(rows[:1])))
+    if not has_keys and (is_heading or (_is_phrase(lines[0]) and not has_words)):
+        return True
+    if is_heading or not has_keys:
+        tell("reading this as a row; start it with '#' if it is a title", lines[0].number)
+    return False
+
+
+def length(lines: list[TextLine], below: list[TextLine], has_keys: bool, tell: Tell) -> int:
+    """How many of `lines` are a title. All may be, if the rows `below` them can use one."""
+    if below and _stands_alone(lines, below):
+        return len(lines)
+    if len(lines) < 2 or not is_prose(lines[0]):
+        return 0
+    is_underlined = bool(_RULER.fullmatch(lines[1].text.strip().replace("-", "=")))
+    bare = lines if is_underlined else unframed(lines, ignore)
+    if within := unlabeled(bare, ignore):
+        rows = as_grid(bare)
+        if not rows or within[0].line > rows[0].line or len(within[0].cells) > len(rows[0].cells):
+            return 0  # the first line is an axis, or a label and a row
+        return int(_is_title_anyway(bare, rows, has_keys, tell))
+    for count in range(1, min(len(lines), MOST + 1)):
+        title, rest = lines[:count], lines[count:]
+        words = title[:1] if is_underlined and count == 2 else title  # dashes are no prose
+        if all(_is_title(line, rest) for line in words) and is_table(rest):
+            return count + length(rest, [], has_keys, tell)
+    return 0
 
 
 def skip(lines: Sequence[TextLine], document: Document, what: str = "a title") -> None:
@@ -109,8 +108,8 @@ def start(document: Document, starts: Starts) -> int | None:
     """How many lines of title come before the start of a format, or None if it does not start."""
     head = list(islice(document.filled(), MAX_SIDE + MOST + 2))
     for count, line in enumerate(head[: MOST + 1]):
-        if key_of(line)[0] not in ("", "?", "size"):
-            break
+        if key_of(line)[0] not in ("", "?", "size") or line.text.lstrip().startswith("[["):
+            break  # only the board file has keys and nested lists
         if starts(head[count:]):
             return count
         if not is_prose(line):
