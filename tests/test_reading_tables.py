@@ -115,6 +115,20 @@ def test_what_could_as_well_be_tiles_stays_tiles(text, rows, said):
     assert said in notices if said else not notices
 
 
+def test_a_lone_digit_is_a_board_where_no_moves_are_counted():
+    assert read("ab\nba\n\n5").boards == [board("ab/ba"), board("5")]
+
+
+def test_a_size_below_the_rows_does_not_become_one_of_them():
+    found = read("aab\nabb\n\n3x2")
+    assert found.boards == [board("aab/abb"), board("3x2")]
+    assert "a new board starts here" in str(found.notices[0])
+
+
+def test_a_blank_row_in_a_frame_is_empty():
+    assert reading("|  |~|01|~|01|")[0] == board("../01/01")
+
+
 def test_a_row_of_words_with_separators_is_a_board():
     assert reading("cat;dog") == (Board([["cat"], ["dog"]], 1), "")
     assert reading("cat,dog,fox") == (Board([["cat"], ["dog"], ["fox"]], 1), "")
@@ -179,6 +193,7 @@ def test_frames_comments_and_arrays_need_no_guess(text):
         ("[1 2; 1 3]", "1213", "as one row"),
         ("3x3~rgg~rbb~brr", LETTERS, "'3x3' as the size"),
         ("3 x 3~~rgg~rbb~brr", LETTERS, "as the size"),
+        ("3x2~~xab~xxb", "xab/xxb", "as the size"),
         ("size: 2x3~rgg~rbb", "rgg/rbb", "rows by columns"),
         ("size: 4x2~rgg", "..../rgg.", "adding empty columns"),
         ("size: large~rgg", "rgg", "as a title"),
@@ -257,6 +272,7 @@ def test_changes_to_the_rules_are_passed_on_as_written():
         ("a # b~b # a", 1, "a wall"),
         ("#..a#~#aba#", 1, "never a wall"),
         ("#N/A,g,g~r,g,g", 1, "'#N/A' is not a color"),
+        ("#DIV/0!,g,g~r,b,b", 1, "'#DIV/0!' is not a color"),
         ("r #REF! g~r g g", 1, "'#REF!' is not a color"),
         *((f"{key}: 4~aa.a", 1, f"'{key}'.*variant") for key in ("match", "walls", "fixed")),
         ("blocks = 2~aa.a", 1, "'blocks'.*variant"),

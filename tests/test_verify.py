@@ -34,6 +34,7 @@ def verify(cli, tmp_path):
         (BOARD, "# y x\n0 0\n", [], 2, "line 1: this header puts the row first"),
         (BOARD, "col,row\n2,0\n", [], 0, "ok, score 1,"),
         (MAYAN, "(3, 0) left\n", [], 0, "ok, 1 move, cleared"),
+        (MAYAN, "Step 1: (3, 0) left\n", [], 0, "ok, 1 move, cleared"),
         (MAYAN, "1. (0, 0) right, 2. (3, 0) -1\n", [], 0, "ok, 2 moves, cleared"),
         (BOARD, "", [], 2, "no solution in it"),
         (BOARD, "0 0 1\n", [], 2, "stdin, line 1: move 1"),

@@ -1,14 +1,16 @@
 """Cutting a board file into the lines of each board."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
+from tilefall.core.rules import rule_set
 from tilefall.errors import InputError
 from tilefall.formats import lists, titles
 from tilefall.formats.cells import HASH_CELL, Row, is_usual
 from tilefall.formats.document import Document
-from tilefall.formats.keys import VARIANTS, key_of, size_in
+from tilefall.formats.keys import VARIANTS, key_of, settings, size_in
 from tilefall.formats.rows import as_grid
 from tilefall.formats.text import COMMENT, PADDING, TextLine, fields, quoted
 
@@ -93,15 +95,17 @@ def _cut(document: Document) -> list[Block]:
     return boards or [block for block in blocks if block.comments]
 
 
-def _is_caption(block: Block, other: Block) -> bool:
-    """Whether `block` is only the size or the number of moves of the `other`."""
-    text = block.rows[0].text.strip(PADDING) if len(block.rows) == 1 else ""
-    is_wide = any(len(row.text.strip()) > 1 for row in other.rows)
-    return is_wide and bool(size_in(text) or re.fullmatch(r"\d", text))
+def _is_count(block: Block, other: Block, rules: str | None) -> bool:
+    """Whether `block` is a lone digit that gives the moves of the `other`, a puzzle."""
+    text = "".join(row.text for row in block.rows[:2]).strip(PADDING)
+    if len(text) == 1 and text.isdecimal() and any(row.text.strip()[1:] for row in other.rows):
+        with suppress(InputError):
+            return rule_set(settings(block.keys | other.keys, rules).rules).puzzle
+    return False
 
 
-def _without_titles(blocks: list[Block], document: Document) -> list[Block]:
-    """`blocks` less their titles. One that was only a title or a caption joins its board."""
+def _without_titles(blocks: list[Block], document: Document, rules: str | None) -> list[Block]:
+    """`blocks` less their titles. One that was only a title, size or count joins its board."""
     kept: list[Block] = []
     for block, below in zip_longest(blocks, blocks[1:]):
         may_join = below and not (block.keys and below.keys)
@@ -109,9 +113,12 @@ def _without_titles(blocks: list[Block], document: Document) -> list[Block]:
         count = titles.length(block.rows, rows_below, bool(block.keys), document.tell)
         titles.skip(block.rows[:count], document)
         block.rows, block.titled = block.rows[count:], block.titled or count > 0
-        if kept and not (below or block.keys or kept[-1].error) and _is_caption(block, kept[-1]):
+        is_last = kept and not (below or block.keys or kept[-1].error)
+        if is_last and _is_count(block, kept[-1], rules):
             block.join(kept.pop())
-        if may_join and ((count and not block.rows) or _is_caption(block, below)):
+        is_title = count and not block.rows
+        is_size = len(block.rows) == 1 and size_in(block.rows[0].text) and below and below.rows
+        if may_join and (is_title or is_size or _is_count(block, below, rules)):
             below.join(block)
         else:
             kept.append(block)
@@ -130,8 +137,8 @@ def _mention_doubtful_break(blocks: list[Block], document: Document) -> None:
             return
 
 
-def blocks_in(document: Document) -> list[Block]:
-    blocks = _without_titles(_cut(document), document)
+def blocks_in(document: Document, rules: str | None) -> list[Block]:
+    blocks = _without_titles(_cut(document), document, rules)
     if len(blocks) < 2:
         return blocks
     if not blocks[-1].has_cells and "name" not in blocks[-1].keys and blocks[-2].has_cells:

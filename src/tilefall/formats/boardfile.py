@@ -63,7 +63,7 @@ def _board(rows: list[Row], given: Settings, name: str, document: Document) -> B
 
 
 def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
-    for block in blocks_in(document):
+    for block in blocks_in(document, rules):
         name = tidy_name(block.keys["name"].text) if "name" in block.keys else ""
         try:
             given = keys.settings(block.keys, rules)

@@ -6,7 +6,6 @@ from itertools import chain, islice
 
 from tilefall.core.board import Board
 from tilefall.errors import InputError
-from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard, attempt, build
 from tilefall.formats.rows import split_rows
@@ -20,17 +19,24 @@ def turns(lines: Iterable[TextLine], source: str) -> Iterator[tuple[Board, int]]
     """Each board as soon as it has arrived, with the number of its last line."""
     filled = (line for line in lines if fields(line.text))
     for first in filled:
-        rows = []
+        rows: list[list[str]] = []
         for number, text in chain([first], islice(filled, SIDE - 1)):
-            rows.append(Row(number, cells := fields(text)))
-            if len(cells) != SIDE or not _CELLS.issuperset(cells):
+            row = fields(text)
+            if len(row) != SIDE or not _CELLS.issuperset(row):
                 cause = f"a row is {SIDE} numbers from -1 to 6, not {quoted(text)}"
                 raise InputError(cause, source, number)
+            for x, above in enumerate(rows[-1] if rows else ()):
+                if row[x] == "-1" != above:
+                    cell = x, SIDE - len(rows)
+                    cause = f"the tile at {cell} floats; is the board upside down?"
+                    raise InputError(cause, source, number)
+            rows.append(row)
         if len(rows) < SIDE:
             raise InputError(f"the input ends after {len(rows)} of {SIDE} rows", source, number)
-        if isinstance(board := attempt(build, rows, "samegame"), BadBoard):
-            raise InputError(board.error.cause, source, board.error.line)
-        yield board, number
+        columns = (
+            tuple(c for c in column if c != "-1") for column in zip(*rows[::-1], strict=True)
+        )
+        yield Board(tuple(columns), SIDE), number
 
 
 def recognizes(document: Document) -> bool:

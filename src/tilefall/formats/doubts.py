@@ -31,7 +31,8 @@ def check_comment(comment: TextLine, sample: TextLine, rows: list[Row], tell: Te
     tiles = spellings(rows)
     is_heading = comment.number < rows[0].line and re.fullmatch(r"# *\d+", comment.text)
     known = others & (tiles | {"."}) and set(map(plain, others)) <= tiles | {""}
-    if known and re.fullmatch(HASH_CELL, own[0]) and usual[0] and not is_heading:
+    is_cell = re.fullmatch(HASH_CELL, own[0]) and (known or own[0].strip("#"))
+    if is_cell and usual[0] and not is_heading:
         raise not_a_color(own[0], comment.number)
     cause = f"skipping {quoted(comment.text.strip())} as a comment, though it would fit as a row"
     tell(f"{cause}; '#' is no cell", comment.number)

@@ -110,7 +110,7 @@ def _sure(rows: list[Row], counting: Edges, is_spaced: bool) -> set[str]:
             sure.add(side)
     for side, row in ("top", rows[0]), ("bottom", rows[-1]):
         if side in counting and "left" in counting:
-            corner, labels = row.cells[used.start], counting[side] + counting["left"]
+            corner, labels = "".join(row.cells[used.start :][:1]), counting[side] + counting["left"]
             is_clear = len(labels) > 4 or _stands_out(labels, rows, counting)
             if is_clear and (not corner or is_odd_word(corner)):  # no tile is where they meet
                 sure |= {side, "left"}
@@ -123,7 +123,7 @@ def _doubtful(rows: list[Row], edges: Edges, is_spaced: bool) -> Iterator[str]:
         is_first = side in ("top", "left")
         is_odd = is_first and _stands_out(words, rows, {"top", "left"})
         # Short counts come about by chance, so they need some other sign.
-        signs = is_spaced + is_first + is_odd + (not rows[0].cells[0] and len(edges) > 1)
+        signs = is_spaced + is_first + is_odd + (rows[0].cells[:1] == [""] and len(edges) > 1)
         if _counts(words) and min(_rank(word)[1] for word in words) <= 1 and len(words) + signs > 4:
             yield f"{words[0]} to {words[-1]}"
         elif is_odd and len(words) > 2:
@@ -148,9 +148,9 @@ def unlabeled(lines: list[TextLine], tell: Tell) -> list[Row]:
     rows = _without(rows, sides)
     if not rows or any(not len(span(rows)) <= len(each) <= len(rows[-1].cells) for each in axes):
         return []  # some axis has no label for each column
-    found = filter(None, [*axes, apart, *(counting[side] for side in counting if side in sides)])
+    found = list(filter(None, [*axes, apart, *(counting[s] for s in counting if s in sides)]))
     if what := " and ".join(dict.fromkeys(f"{labels[0]} to {labels[-1]}" for labels in found)):
         tell(f"skipping {what} as labels, not tiles; the first row is the top", lines[0].number)
-    elif what := next(_doubtful(rows, edges, is_spaced), ""):
+    if len(found) < 2 and (what := next(_doubtful(rows, _edges(rows), is_spaced), "")):
         tell(f"reading {what} as tiles; delete any labels, or state the size", lines[0].number)
     return rows

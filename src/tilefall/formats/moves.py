@@ -10,7 +10,7 @@ from tilefall.formats.solutions import Claim, check_length, claims_in_json, move
 from tilefall.formats.text import TextLine, fields
 
 # "1. ", "Move 1:" or a leading "1)", before a move.
-_NUMBERING = r"(?i)(?:(?:move )?\d{1,5}(?:\. +|: *)|^ *\d{1,5}\) *)(?=[(\[\d])"
+_NUMBERING = r"(?i)(?:(?:move |step )?\d{1,5}(?:\. +|: *)|^ *\d{1,5}\) *)(?=[(\[\d])"
 # A header such as "row,col", "# y x" or "move, i, j, direction".
 _ROW_FIRST = r"(?i)\W*(?:(?:move|step)\W+)?(?:row|r|y|i)\W+(?:col|column|c|x|j)(?:\W+\w+)?\W*"
 # The first move as `solve` tells it: "1. (0, 0)   3 of red" or "1. (0, 0) left   red moves to".
@@ -24,7 +24,10 @@ def _plain(lines: list[TextLine], document: Document) -> Claim:
             cure = "give 'x y': the column from the left, then the row from the bottom, from 0"
             raise InputError(f"this header puts the row first; {cure}", source, number)
     while len(lines) > 1 and (titles.is_prose(lines[0]) or fields(lines[0].text)[:1] == ["x"]):
-        if re.match(r"(?i)\W*\d|move \d+\W+\d", lines[0].text) or lines[0].number > 2 * titles.MOST:
+        if (
+            re.match(r"(?i)\W*\d|(move|step) \d+\W+\d", lines[0].text)
+            or lines[0].number > 2 * titles.MOST
+        ):
             break
         titles.skip([lines.pop(0)], document)
     if len(lines) == 1 and fields(lines[0].text) == ["-1"]:  # the Mayan contest's "no solution"

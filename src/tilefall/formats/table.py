@@ -21,8 +21,8 @@ def _is_size(first: TextLine, rest: list[TextLine]) -> bool:
     """Whether `first` is a size. "3x3" may also be a row of three tiles."""
     if not (size := size_in(first.text)) or not rest:
         return False
-    if not as_grid([first, *rest]):
-        return True
+    if rest[0].number > first.number + 1 or not as_grid([first, *rest]):
+        return True  # it stands apart, or does not fit
     describes = len(rest) in size or not _has_digits(rest)
     return describes and not any("x" in line.text.lower() for line in rest)
 

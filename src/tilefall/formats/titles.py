@@ -82,7 +82,7 @@ def length(lines: list[TextLine], below: list[TextLine], has_keys: bool, tell: T
     """How many of `lines` are a title. All may be, if the rows `below` them can use one."""
     if below and _stands_alone(lines, below):
         return len(lines)
-    if len(lines) < 2 or not is_prose(lines[0]):
+    if not 1 < len(lines) < 3 * MAX_SIDE or not is_prose(lines[0]):  # more are refused anyway
         return 0
     is_underlined = bool(_RULER.fullmatch(lines[1].text.strip().replace("-", "=")))
     bare = lines if is_underlined else unframed(lines, ignore)
