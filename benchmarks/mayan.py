@@ -22,8 +22,8 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
-from tilefall import Board
-from tilefall.formats import load_all, write_boards
+from tilefall import Board, load_all
+from tilefall.formats.boards import write_boards
 from tilefall.mayan.rules import runs
 
 TILEFALL = [sys.executable, "-m", "tilefall"]

@@ -5,23 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tilefall import Board, InputError
+from tilefall import Board, InputError, load, load_all, parse, parse_all
 from tilefall.core.rules import RULE_SETS
-from tilefall.formats import (
-    BadBoard,
-    limits,
-    load,
-    load_all,
-    moves_text,
-    parse,
-    parse_all,
-    read_boards,
-    solution_line,
-    write_boards,
-)
+from tilefall.formats import limits
+from tilefall.formats.boards import read_boards, write_boards
 from tilefall.formats.document import Document
+from tilefall.formats.grid import BadBoard
 from tilefall.formats.moves import claims_in
 from tilefall.formats.registry import READERS
+from tilefall.formats.solutions import moves_text, solution_line
 from tilefall.formats.text import split_lines, stream_lines
 
 PLAIN = "1 . .\n2 1 .\n2 3 3\n"

@@ -6,8 +6,7 @@ from collections import Counter
 
 import pytest
 
-from tilefall import InputError, legal_moves, play, replay, steps
-from tilefall.formats import parse_all
+from tilefall import InputError, legal_moves, parse_all, play, replay, steps
 from tilefall.mayan.rules import runs
 from tilefall.solving.generate import generate
 

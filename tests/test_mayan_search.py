@@ -8,11 +8,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from tilefall import Board, InputError, legal_moves, play, replay, solve
+from tilefall import Board, InputError, legal_moves, load_all, play, replay, solve
 from tilefall.core.board import rules_of
 from tilefall.core.search import Limits
 from tilefall.core.step import DIRECTIONS
-from tilefall.formats import load_all
 from tilefall.mayan.engine import kernel
 from tilefall.mayan.engine import search as engine
 from tilefall.mayan.engine.encoding import plain_move

@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tilefall import replay
-from tilefall.formats import parse
+from tilefall import parse, replay
 
 QUIET = [
     "--disable-background-networking",

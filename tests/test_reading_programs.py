@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from tilefall import Board, InputError, generate, load, parse, parse_all
 from tilefall.core.rules import RULE_SETS
 from tilefall.formats import boards as reader
-from tilefall.formats import read, registry, write_boards
+from tilefall.formats import registry
+from tilefall.formats.boards import read, write_boards
 from tilefall.render.terminal import board_text, print_board
 
 AWKWARD = ["a", "A", "light blue", "none", "NA", "0", "1", "01", ".", "-", "#", "x", "3", "b c"]
@@ -183,7 +184,7 @@ def test_noip_with_its_line_breaks_anywhere():
         ("<!DOCTYPE html>\n<p>ab</p>", "seems to be HTML"),
         (b"%PDF-1.7\n", "seems to be a PDF"),
         (b"PK\3\4\0\0", "seems to be a spreadsheet"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "seems to be a picture"),
+        (b"\0\0\0\x18ftypheic", "a picture of another kind than PNG"),
     ],
     ids=lambda value: ascii(value)[-30:],
 )

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tilefall import Board, InputError, parse
-from tilefall.formats import read
+from tilefall.formats.boards import read
 
 
 def board(rows, rules="samegame", size=None):

@@ -9,8 +9,7 @@ import xml.etree.ElementTree as ET
 import pytest
 from PIL import Image, ImageSequence
 
-from tilefall import Board, replay
-from tilefall.formats import parse
+from tilefall import Board, parse, replay
 from tilefall.render.gif import line_gif
 from tilefall.render.palette import palette
 from tilefall.render.raster import board_image

@@ -8,8 +8,7 @@ import httpx
 import pytest
 import uvicorn
 
-from tilefall import Board, replay, solve
-from tilefall.formats import parse
+from tilefall import Board, parse, replay, solve
 from tilefall.web import actions, server
 
 MAYAN = "rules: mayan\nmoves: 1\naa.a.\n"

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
+from tilefall import parse
 from tilefall.contest.stress import mayan
 from tilefall.contest.stress.hunt import Hunt
 from tilefall.contest.stress.program import run
-from tilefall.formats import parse
 from tilefall.mayan.rules import runs
 
 PYTHON = [sys.executable, "-S"]

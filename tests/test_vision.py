@@ -18,8 +18,8 @@ from screenshots import (
     sprite,
 )
 
+from tilefall import parse
 from tilefall.errors import InputError
-from tilefall.formats import parse
 from tilefall.render.palette import palette
 from tilefall.render.raster import board_image
 from tilefall.vision.reader import read_picture

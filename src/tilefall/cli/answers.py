@@ -4,7 +4,8 @@ from tilefall.cli import say
 from tilefall.core.search import Question
 from tilefall.core.words import plural
 from tilefall.errors import InputError
-from tilefall.formats import BadBoard, error_line, solution_line
+from tilefall.formats.grid import BadBoard
+from tilefall.formats.solutions import error_line, solution_line
 from tilefall.formats.text import source_name
 from tilefall.solving.answer import Solution
 

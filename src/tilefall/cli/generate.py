@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _solution(puzzle: "Puzzle") -> str:
-    from tilefall.formats import solution_line
+    from tilefall.formats.solutions import solution_line
 
     line, shortest = replay(puzzle.board, puzzle.solution or ()), puzzle.board.moves is not None
     return solution_line(
@@ -71,7 +71,7 @@ def command(
     Example:
       tilefall generate --rules mayan --moves 4 --unique --solutions answers.json > puzzles.txt
     """
-    from tilefall.formats import write_boards
+    from tilefall.formats.boards import write_boards
     from tilefall.solving.background import in_background
     from tilefall.solving.generate import Puzzle, generate
 

@@ -42,7 +42,7 @@ def command(
         raise InputError("--rules and --format describe FILE; choose a new game on the page")
     import webbrowser
 
-    from tilefall.formats import load_all
+    from tilefall.formats.boards import load_all
     from tilefall.web.server import serve
 
     def ready(address: str) -> None:

@@ -12,7 +12,8 @@ from tilefall.core.play import Replay, replay
 from tilefall.errors import InputError, TilefallError
 
 if TYPE_CHECKING:
-    from tilefall.formats import BadBoard, Claim
+    from tilefall.formats.grid import BadBoard
+    from tilefall.formats.solutions import Claim
 
 
 def _line(board: "Board | BadBoard", claim: "Claim | None") -> Replay:
@@ -62,7 +63,8 @@ def command(
     Example:
       tilefall solve board.txt --json | tilefall show board.txt - --output game.gif
     """
-    from tilefall.formats import read_boards, read_pairs
+    from tilefall.formats.boards import read_boards
+    from tilefall.formats.pairing import read_pairs
     from tilefall.render import terminal
 
     pairs: list[tuple[Board | BadBoard, Claim | None]]

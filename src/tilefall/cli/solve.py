@@ -14,7 +14,8 @@ from tilefall.cli.progress import Bar
 from tilefall.core.board import Board
 from tilefall.core.search import Question
 from tilefall.errors import InputError
-from tilefall.formats import BadBoard, read_boards
+from tilefall.formats.boards import read_boards
+from tilefall.formats.grid import BadBoard
 from tilefall.formats.text import source_name
 from tilefall.solving.answer import Solution, checked
 from tilefall.solving.background import in_background

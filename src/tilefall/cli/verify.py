@@ -28,7 +28,8 @@ def command(
     from tilefall.contest.verdict import verdict
     from tilefall.core.scoring import check_penalty
     from tilefall.errors import InputError
-    from tilefall.formats import BadBoard, read_pairs
+    from tilefall.formats.grid import BadBoard
+    from tilefall.formats.pairing import read_pairs
 
     check_penalty(penalty or "none")
     status = 0

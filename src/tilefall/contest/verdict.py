@@ -7,7 +7,7 @@ from tilefall.core.board import Board, Move, rules_of
 from tilefall.core.play import Replay, is_unfinished, replay
 from tilefall.core.words import plural
 from tilefall.errors import IllegalMoveError, InputError
-from tilefall.formats import Claim
+from tilefall.formats.solutions import Claim
 from tilefall.formats.text import notice
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tilefall.core.board import Board
 from tilefall.core.rules import RULE_SETS, rule_set
 from tilefall.errors import InputError
-from tilefall.formats import parse
+from tilefall.formats.boards import parse
 
 Array = NDArray[Any]
 

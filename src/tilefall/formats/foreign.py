@@ -5,7 +5,10 @@ import re
 from tilefall.errors import InputError
 
 _BINARY = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "a picture",
+    rb"GIF8[79]a|II\*\0|MM\0\*|....ftyp(?:hei|mif|avi)|BM....\0\0": (
+        "a picture of another kind than PNG, JPEG and WebP"
+    ),
+    rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP": "a picture",
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a spreadsheet, a document or a ZIP archive",
     rb"%PDF-": "a PDF document",
     rb"\x1f\x8b": "a gzip archive",

@@ -6,7 +6,6 @@ from itertools import takewhile
 from tilefall.core.board import Board, Move
 from tilefall.core.rules import rule_set
 from tilefall.errors import InputError
-from tilefall.formats import titles
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard, padded, padded_to, renamed
 from tilefall.formats.limits import MAX_PUZZLE_MOVES
@@ -36,6 +35,8 @@ def _starts(lines: Sequence[TextLine]) -> bool:
 
 
 def recognizes(document: Document) -> bool:
+    from tilefall.formats import titles  # slow to import, and `judge` needs none
+
     return titles.start(document, _starts) is not None
 
 
@@ -77,6 +78,8 @@ def puzzles(numbers: Numbers, rules: str = "mayan") -> Iterator[Board | BadBoard
 
 
 def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
+    from tilefall.formats import titles
+
     lines = titles.body(document, _starts)
     if _as_rows(lines):
         cure = "if they are rows, write 'moves:' before the first number"

@@ -60,7 +60,11 @@ def reachable(address: str) -> list[str]:
         return [f"[{address}]" if listening.version == 6 else address]
     import ifaddr
 
-    own = (ip.ip if ip.is_IPv4 else ip.ip[0] for card in ifaddr.get_adapters() for ip in card.ips)
+    own = (
+        ip.ip if isinstance(ip.ip, str) else ip.ip[0]
+        for card in ifaddr.get_adapters()
+        for ip in card.ips
+    )
     found = [ip for ip in map(ipaddress.ip_address, own) if ip.version == listening.version]
     outward = [ip for ip in found if not (ip.is_loopback or ip.is_link_local)] or found
     # Home networks are mostly 192.168.x.x, while containers and tunnels take other private ranges.

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from typing_extensions import TypedDict
 
-from tilefall import formats
 from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.play import Replay, replay
 from tilefall.core.records import validated
 from tilefall.core.rules import RULE_SETS, Rules, Size, rule_set
 from tilefall.core.words import plural
 from tilefall.errors import InputError
+from tilefall.formats.boards import read, write_boards
+from tilefall.formats.solutions import moves_text
 from tilefall.solving.answer import Solution
 from tilefall.solving.generate import generate as puzzles_for
 from tilefall.solving.request import asker, cores
@@ -66,15 +67,15 @@ def position(data: Json) -> Json:
 def files(data: Json) -> Json:
     line = wire.read_game(data)
     return {
-        "board": formats.write_boards([line.boards[0]], "board"),
-        "moves": formats.moves_text(line.moves),
+        "board": write_boards([line.boards[0]], "board"),
+        "moves": moves_text(line.moves),
     }
 
 
 def parse(data: Json) -> Json:
     """Pasted boards, with the notices that a command would print on stderr."""
     pasted = validated(_Pasted, data)
-    reading = formats.read(pasted["text"], pasted["rules"] or None)
+    reading = read(pasted["text"], pasted["rules"] or None)
     return {"boards": wire.boards_json(reading.all()), "notices": list(map(str, reading.notices))}
 
 
