@@ -175,6 +175,8 @@ def test_a_thousand_puzzles_get_the_literal_answer():
         shortest = next(filter(None, (literal(board, n) for n in range(1, moves + 1))), None)
         assert search(board, moves, False, Limits()) == Found(shortest, True), (board, moves)
         kinds["solved" if expected else "only sooner" if shortest else "unsolved"] += 1
+        assert not (shortest and rules_of(board).obstacle(board, len(shortest))), board
+        kinds["explained"] += bool(rules_of(board).obstacle(board, moves))
         kinds["wasted moves"] += bool(expected) and expected != shortest
         kinds["starts with a run"] += bool(runs(board.columns))
     assert kinds["solved"] > 400 and min(kinds.values()) > 20, kinds

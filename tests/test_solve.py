@@ -156,7 +156,13 @@ def test_a_batch_survives_its_bad_boards(cli, tmp_path):
     [
         ("aab\naab", [], ["4 of color a", "Score 1004", "Proven: the highest score"]),
         ("aa.a.", ["--rules", "mayan"], ["Proven: the fewest moves"]),
-        ("aa..a", ["--rules", "mayan", "--moves", "1"], ["no solution within 1 move"]),
+        (
+            "aa..a",
+            ["--rules", "mayan", "--moves", "1"],
+            ["no solution within 1 move, as the colors need at least 2 moves"],
+        ),
+        ("brown brown brwn", ["--rules", "mayan"], ["no solution, as brown has only 2 tiles"]),
+        ("aab", ["--goal", "moves"], ["no solution, as color b has only one tile"]),
     ],
 )
 def test_output_for_people(cli, board, flags, words):
@@ -213,3 +219,7 @@ def test_an_answer_that_the_replay_denies_is_neither_shown_nor_kept(
         solve(board, checkpoint=tmp_path / "kept", **options)
     (kept,) = json.loads((tmp_path / "kept").read_text())["boards"]
     assert (kept["moves"], kept["proven"]) == (None, False)
+
+
+def test_a_mayan_start_with_a_run_gets_a_notice(cli):
+    assert "starts with a run" in cli("solve", "-", "--rules", "mayan", stdin="aaa").stderr

@@ -2,7 +2,7 @@
 
 from tilefall.cli import say
 from tilefall.core.search import Question
-from tilefall.core.words import plural
+from tilefall.core.words import plural, printable
 from tilefall.errors import InputError
 from tilefall.formats.grid import BadBoard
 from tilefall.formats.solutions import error_line, solution_line
@@ -52,7 +52,8 @@ def _certainty(question: Question, answer: Solution) -> str:
             else ""
         )
         if answer.proven:
-            return f"Proven: there is no solution{limit}."
+            why = question.rules.obstacle(question.board, question.limit)
+            return printable(f"Proven: there is no solution{limit}{f', as {why}' if why else ''}.")
         more = f" of at least {plural(least, 'move')}" if least else ""
         return f"No solution{limit} was found in the time; there may be one{more}."
     if answer.proven:

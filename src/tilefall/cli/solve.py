@@ -11,7 +11,7 @@ from tilefall.cli.answers import print_error, print_solution
 from tilefall.cli.common import FormatOption, PenaltyOption, RulesOption
 from tilefall.cli.interrupts import stop_on_signals
 from tilefall.cli.progress import Bar
-from tilefall.core.board import Board
+from tilefall.core.board import Board, rules_of
 from tilefall.core.search import Question
 from tilefall.errors import InputError
 from tilefall.formats.boards import read_boards
@@ -133,6 +133,8 @@ def _items(
 ) -> Iterator[tuple[str, Question | BadBoard]]:
     try:
         for board in read_boards(file, rules=rules, format=format):
+            if isinstance(board, Board) and (oddity := rules_of(board).oddity(board)):
+                say(f"{source_name(file)}: board {board.name} {oddity}")
             try:
                 yield file, ask(board) if isinstance(board, Board) else board
             except InputError as error:

@@ -10,7 +10,6 @@ from tilefall.errors import IllegalMoveError, InputError
 from tilefall.formats import noip, uva339, uva758
 from tilefall.formats.grid import BadBoard, top_down
 from tilefall.formats.text import Numbers, TextLine, notice
-from tilefall.mayan.rules import runs
 from tilefall.solving.answer import checked
 
 Trace = Callable[[str], None]
@@ -110,9 +109,8 @@ def judge_mayan(
     for number, board in enumerate(noip.puzzles(numbers), 1):
         if isinstance(board, BadBoard):
             raise board.error
-        if runs(board.columns):
-            cause = f"puzzle {number} starts with a run, which stays until after the first move"
-            notice(f"warning: {cause}", source, numbers.line)
+        if oddity := rules_of(board).oddity(board):
+            notice(f"warning: puzzle {number} {oddity}", source, numbers.line)
         try:
             moves = mayan_answer(board)
         except InputError as error:
@@ -123,7 +121,8 @@ def judge_mayan(
                 caption = f"Move {count}: {noip.answer([move]).strip()}"
                 trace("\n".join(cascade_pictures(caption, board, move)))
                 board = play(board, move)
-            trace("No solution." if moves is None else "Cleared.")
+            why = moves is None and rules_of(board).obstacle(board, board.moves)
+            trace("Cleared." if moves else f"No solution, as {why}." if why else "No solution.")
         yield noip.answer(moves)
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
@@ -119,8 +119,15 @@ class Rules(ABC):
         """Whether no move is left."""
 
     @abstractmethod
+    def obstacle(self, board: Board, limit: int | None = None) -> str | None:
+        """A simple reason why the board cannot be cleared in `limit` moves, if there is one."""
+
     def is_hopeless(self, board: Board) -> bool:
-        """Whether some color has too few tiles ever to go."""
+        return self.obstacle(board) is not None
+
+    def oddity(self, board: Board) -> str | None:
+        """What about a starting board may be a slip, though the rules allow it."""
+        return None
 
     @abstractmethod
     def search(self, question: Question, limits: Limits, known: Found) -> Search:
@@ -148,6 +155,15 @@ class Rules(ABC):
         """The board's target, if clearing it in so many moves does not meet that."""
         target = self.target(board)
         return target if target and not target.met_by(moves) else None
+
+
+def scarcity(counts: Mapping[str, int], fewest: int) -> str | None:
+    """In words, a color that has fewer than the `fewest` tiles that can go together."""
+    for color, count in counts.items():
+        if count < fewest:
+            name = f"color {color}" if len(color) == 1 or color.isdigit() else color
+            return f"{name} has only {'one tile' if count == 1 else plural(count, 'tile')}"
+    return None
 
 
 RULE_SETS: dict[str, Rules] = {}

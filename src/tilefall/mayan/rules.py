@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from tilefall.core.board import Board, Cell, Move, cells, color_counts
-from tilefall.core.rules import Rules, Size, Wish
+from tilefall.core.rules import Rules, Size, Wish, scarcity
 from tilefall.core.step import DIRECTIONS, Grid, Step, fall, remove
 from tilefall.errors import IllegalMoveError
 
@@ -74,8 +74,17 @@ class Mayan(Rules):
     def is_over(self, board: Board) -> bool:
         return not self.choices(board)
 
-    def is_hopeless(self, board: Board) -> bool:
-        return any(count < 3 for count in color_counts(board).values())
+    def obstacle(self, board: Board, limit: int | None = None) -> str | None:
+        if (scarce := scarcity(color_counts(board), 3)) or not limit or board.cleared:
+            return scarce
+        from tilefall.mayan.engine.bound import least_moves
+
+        least = least_moves(board)
+        return f"the colors need at least {least} moves" if least > limit else None
+
+    def oddity(self, board: Board) -> str | None:
+        note = "starts with a run, which stays until after the first move"
+        return note if runs(board.columns) else None
 
     def steps(self, board: Board, move: Move) -> list[Step]:
         if why := self.objection(board, move):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from tilefall.core.board import Board, Cell, Move, cells, color_counts
-from tilefall.core.rules import Rules, Size, Wish
+from tilefall.core.rules import Rules, Size, Wish, scarcity
 from tilefall.core.scoring import Scoring
 from tilefall.core.step import Grid, Step, fall, remove
 from tilefall.errors import IllegalMoveError, InputError
@@ -66,8 +66,8 @@ class SameGame(Rules):
     def is_over(self, board: Board) -> bool:
         return not any(self.groups(board))
 
-    def is_hopeless(self, board: Board) -> bool:
-        return any(count < self.smallest for count in color_counts(board).values())
+    def obstacle(self, board: Board, limit: int | None = None) -> str | None:
+        return scarcity(color_counts(board), self.smallest)
 
     def steps(self, board: Board, move: Move) -> list[Step]:
         x, y = move

@@ -29,13 +29,16 @@ import functools
 import itertools
 from random import Random
 
+from tilefall.core.board import Board
 from tilefall.mayan.engine.encoding import LEFT, RIGHT, UP
 from tilefall.mayan.engine.kernel import (
     EVERY_CELL,
+    SMALL,
     colors_moved,
     empty,
     ends,
     is_small,
+    pack,
 )
 from tilefall.native.jit import entry, inlined
 from tilefall.native.memory import Array, block
@@ -84,6 +87,17 @@ def tables(width: int, small: bool) -> tuple[Array, Array]:
     ctypes.memset(costs, CEILING, len(costs))
     _fill(costs, wastes, _prices(width), width, bits)
     return costs, wastes
+
+
+def least_moves(board: Board) -> int:
+    """The bound for a whole board, as `survey` reckons it."""
+    small = pack(board)._type_ is SMALL
+    (costs, _), bits, rows = tables(board.width, small), 3 if small else 2, []
+    for color in board.colors:
+        counts = (min(column.count(color), (1 << bits) - 1) for column in board.columns)
+        index = sum(count << bits * x for x, count in enumerate(counts))
+        rows.append(costs[index * PRICINGS : (index + 1) * PRICINGS])
+    return -(-max(map(sum, zip(*rows, strict=True))) // MOVE)
 
 
 @entry
