@@ -2,26 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import accumulate, pairwise
 from random import Random
+from typing import cast
 
-from tilefall.core.board import Board, Move, Moves
-from tilefall.core.play import legal_moves, play, steps
+from tilefall.core.board import Board, Move, Moves, cells, rules_of
+from tilefall.core.play import play, steps
 from tilefall.core.rules import Rules, Wish
 from tilefall.core.search import Found, Limits
+from tilefall.core.step import DIRECTIONS
 from tilefall.errors import InputError
 from tilefall.mayan.backward import predecessors
 from tilefall.mayan.engine.kernel import check_limits
 from tilefall.mayan.engine.search import first_solution, search
+from tilefall.mayan.rules import Mayan
 
 USUAL_MOVES, MAX_MOVES = 5, 20
 _PATIENCE = 60  # failed attempts in a row, before asking for one run less
 
 
-def _solved(board: Board, limit: int, exact: bool, alive: Callable[[], bool]) -> Found:
+def _solved(board: Board, limit: int, alive: Callable[[], bool]) -> Found:
     last = Found()
-    for found in search(board, limit, exact, Limits()):
+    for found in search(board, limit, False, Limits()):
         if not alive():
             return Found()
         last = found
@@ -59,7 +62,7 @@ class Designer:
             for before in predecessors(board, colors, rng):
                 if not alive():
                     return None
-                line = _solved(before, length, False, alive).moves or ()
+                line = _solved(before, length, alive).moves or ()
                 if len(line) == length and (not self.unique or is_unique(before, line, alive)):
                     board = before
                     break
@@ -97,42 +100,55 @@ def _has_cascade(board: Board, line: Moves) -> bool:
 
 
 def is_unique(board: Board, line: Moves, alive: Callable[[], bool]) -> bool:
-    """Whether the shortest solution `line` is the only one, but for the order of its moves.
+    """Whether the first shortest solution `line` is the only one, but for the order of its moves.
 
     A swap counts once, whichever of its tiles is named. Any other solution must leave `line` or one
-    of its reorderings at some move, so it is enough to try every move from those.
+    of its reorderings at some move, so it is enough to try every move from those. Moves that would
+    sort before `line` need no try, and the late ones go first, as their searches are short.
     """
-    orders = _reorderings(board, line)
+    orders, seen = _reorderings(board, line), set[tuple[Board, int]]()
     starts = {order[:k] for order in orders for k in range(len(line) + 1)}
-    for start in sorted(starts - orders, key=len):
+    for start in sorted(starts - orders, key=len, reverse=True):
         position, left = reduce(play, start, board), len(line) - len(start) - 1
         for move in _distinct_moves(position):
-            if (*start, move) not in starts:
-                found = _solved(play(position, move), left, True, alive)
+            other = (*start, move)
+            if other in starts or _order(other) < _order(line[: len(other)]):
+                continue
+            if (after := play(position, move), left) not in seen:
+                seen.add((after, left))
+                found = _solved(after, left, alive)  # a shorter solution cannot exist
                 if found.moves is not None or not found.proven:
                     return False
     return True
 
 
+def _order(line: Moves) -> list[tuple[int, int, int]]:
+    return [(x, y, list(DIRECTIONS).index(way)) for x, y, way in line]
+
+
 def _reorderings(board: Board, line: Moves) -> set[Moves]:
     """What `line` becomes by exchanging neighbors that give the same board in either order."""
-    found, frontier = {line}, [line]
+    found, frontier, after = {line}, [line], cache(play)
     while frontier:
         order = frontier.pop()
-        boards = list(accumulate(order, play, initial=board))
+        boards = list(accumulate(order, after, initial=board))
         for k, (first, second) in enumerate(pairwise(order)):
             other = (*order[:k], second, first, *order[k + 2 :])
-            if other not in found and second in _distinct_moves(boards[k]):
-                between = play(boards[k], second)
-                if first in _distinct_moves(between) and play(between, first) == boards[k + 2]:
+            if other not in found and _is_distinct(boards[k], second):
+                between = after(boards[k], second)
+                if _is_distinct(between, first) and after(between, first) == boards[k + 2]:
                     found.add(other)
                     frontier.append(other)
     return found
 
 
+def _is_distinct(board: Board, move: Move) -> bool:
+    """Whether a move is legal and, if it is a swap, named by its left or lower tile."""
+    x, y, way = move
+    is_legal = cast(Mayan, rules_of(board)).objection(board, move) is None
+    return is_legal and way != "down" and (way != "left" or board[x - 1, y] is None)
+
+
 def _distinct_moves(board: Board) -> list[Move]:
-    return [
-        (x, y, way)
-        for x, y, way in legal_moves(board)
-        if way != "down" and (way != "left" or board[x - 1, y] is None)
-    ]
+    moves = ((x, y, way) for x, y in cells(board) for way in ("right", "left", "up"))
+    return [move for move in moves if _is_distinct(board, move)]
