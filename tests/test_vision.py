@@ -133,6 +133,11 @@ def test_a_stack_lands_between_its_walls(rows):
     assert (reading.rows, reading.notices) == (rows, ())
 
 
+def test_a_lone_tile_far_from_the_stack_is_kept():
+    rows = (".....gb", ".....rg", "r....br")
+    assert read(draw(["." * 7] * 6 + list(rows), margin=4), GAMES["move-the-box"]).rows == rows
+
+
 def test_walls_are_seen_or_else_in_doubt():
     rows = (".rg..", ".gbr.", ".brg.")
     for well, options in [((60, 60, 70), []), ((20, 20, 30), [("--crop", "--size")])]:

@@ -9,6 +9,7 @@ from tilefall.vision.clues import Kinds
 from tilefall.vision.lattice import Lattice
 
 _GAP_COST = 0.4  # of an empty column inside the stack, in tiles
+_REACH = 4  # further empty columns that a sure tile is worth
 _KIND_COST = 0.7  # the first tile of a kind says little, as anything looks like itself
 _SURE = 3  # log odds
 
@@ -80,7 +81,11 @@ def find_stack(cells: Cells, is_framed: bool = False) -> Stack | None:
             return None
         odds = kinds.odds(tiles)
         weights = np.clip(odds / _SURE, -1, 1)
-        tiles = _heaviest(weights, is_framed)
+        # A known tile on the floor belongs to the board, even across many empty columns.
+        floor, is_known = np.nonzero(tiles)[0].max(), np.isin(cells.kinds, cells.kinds[tiles])
+        pull = np.zeros(tiles.shape)
+        pull[floor] = _REACH * _GAP_COST * (is_known & ~tiles & (odds > _SURE))[floor]
+        tiles = _heaviest(weights + pull, is_framed)
     if not tiles.any():
         return None
     worth = weights[tiles].sum() - _KIND_COST * len(np.unique(cells.kinds[tiles & (odds > 0)]))
