@@ -84,7 +84,7 @@ def find_stack(cells: Cells, is_framed: bool = False) -> Stack | None:
         # A known tile on the floor belongs to the board, even across many empty columns.
         floor, is_known = np.nonzero(tiles)[0].max(), np.isin(cells.kinds, cells.kinds[tiles])
         pull = np.zeros(tiles.shape)
-        pull[floor] = _REACH * _GAP_COST * (is_known & ~tiles & (odds > _SURE))[floor]
+        pull[floor] = _REACH * _GAP_COST * (is_known & (odds > _SURE))[floor]
         tiles = _heaviest(weights + pull, is_framed)
     if not tiles.any():
         return None
