@@ -9,8 +9,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tilefall import replay
-from tilefall.formats import parse
+from tilefall import parse, replay
 
 COMPILING = 40_000  # milliseconds that a first search may take on a busy machine
 FIRST = "name: <script>alert(1)</script>\nbbac\naaac\nbaab\n"

@@ -8,11 +8,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from tilefall import Board, InputError, legal_moves, play, replay, solve
+from tilefall import Board, InputError, legal_moves, load_all, play, replay, solve
 from tilefall.core.board import rules_of
 from tilefall.core.search import Limits
 from tilefall.core.step import DIRECTIONS
-from tilefall.formats import load_all
 from tilefall.mayan.engine import kernel
 from tilefall.mayan.engine import search as engine
 from tilefall.mayan.engine.encoding import plain_move
@@ -31,6 +30,10 @@ Found = namedtuple("Found", "moves proven")
 def search(*args):
     *_, last = engine.search(*args)
     return Found(last.moves, last.proven)
+
+
+def packed(board):
+    return np.array(kernel.pack(board))
 
 
 def scattered(rng, width, height, tiles, colors, rule_set, span=None):
@@ -112,7 +115,7 @@ def random_boards(count):
 def test_the_kernel_plays_every_legal_move_as_the_plain_rules_do():
     cascades = 0
     for board in random_boards(120):
-        lanes = kernel.pack(board)
+        lanes = packed(board)
         for x, y, way in legal_moves(board):
             after = kernel_play(lanes, 64 * x + 4 * y + list(DIRECTIONS).index(way))
             steps = rules_of(board).steps(board, (x, y, way))
@@ -128,7 +131,7 @@ def test_the_kernel_plays_every_legal_move_as_the_plain_rules_do():
 def test_the_kernel_sorts_moves_into_their_kinds():
     for board in random_boards(200):
         found, idle, quiet = (
-            [*map(plain_move, moves)] for moves in kernel_moves(kernel.pack(board), board)
+            [*map(plain_move, moves)] for moves in kernel_moves(packed(board), board)
         )
         assert found == distinct(board)
         other = {
@@ -157,7 +160,7 @@ def test_perft(board):
         after = (kernel_play(lanes, move) for move in kernel_moves(lanes, board)[0])
         return sum(fast(each, depth - 1) for each in after) if depth else 1
 
-    assert fast(kernel.pack(board), 3) == plain(board, 3) > 1000
+    assert fast(packed(board), 3) == plain(board, 3) > 1000
 
 
 def test_a_thousand_puzzles_get_the_literal_answer():
@@ -172,6 +175,8 @@ def test_a_thousand_puzzles_get_the_literal_answer():
         shortest = next(filter(None, (literal(board, n) for n in range(1, moves + 1))), None)
         assert search(board, moves, False, Limits()) == Found(shortest, True), (board, moves)
         kinds["solved" if expected else "only sooner" if shortest else "unsolved"] += 1
+        assert not (shortest and rules_of(board).obstacle(board, len(shortest))), board
+        kinds["explained"] += bool(rules_of(board).obstacle(board, moves))
         kinds["wasted moves"] += bool(expected) and expected != shortest
         kinds["starts with a run"] += bool(runs(board.columns))
     assert kinds["solved"] > 400 and min(kinds.values()) > 20, kinds
@@ -179,7 +184,7 @@ def test_a_thousand_puzzles_get_the_literal_answer():
 
 def unpruned(board, longest):
     """`literal` for each length, on the kernel's moves, which is quick enough to go deeper."""
-    dtype = kernel.pack(board).dtype
+    dtype = packed(board).dtype
 
     @functools.cache
     def following(key):
@@ -197,7 +202,7 @@ def unpruned(board, longest):
                 return (plain_move(move), *rest)
         return None
 
-    return [first(kernel.pack(board).tobytes(), moves) for moves in range(1, longest + 1)]
+    return [first(packed(board).tobytes(), moves) for moves in range(1, longest + 1)]
 
 
 @pytest.fixture(scope="module")
@@ -226,9 +231,9 @@ def test_threads_pauses_and_collisions_change_no_answer(deeper, monkeypatch, thr
 
 def test_a_thread_that_runs_ahead_hides_no_earlier_solution(deeper, monkeypatch):
     def later_tasks_first(self, walker):
-        self.job["split"], self.job["taken"] = 1, 3
+        self.job[0].split, self.job[0].taken[0] = 1, 3
         advance(self, walker)
-        self.job["taken"] = 0
+        self.job[0].taken[0] = 0
         walker.start(self.position)
         return advance(self, walker)
 

@@ -2,9 +2,10 @@
 
 from tilefall.cli import say
 from tilefall.core.search import Question
-from tilefall.core.words import plural
+from tilefall.core.words import plural, printable
 from tilefall.errors import InputError
-from tilefall.formats import BadBoard, error_line, solution_line
+from tilefall.formats.grid import BadBoard
+from tilefall.formats.solutions import error_line, solution_line
 from tilefall.formats.text import source_name
 from tilefall.solving.answer import Solution
 
@@ -51,7 +52,8 @@ def _certainty(question: Question, answer: Solution) -> str:
             else ""
         )
         if answer.proven:
-            return f"Proven: there is no solution{limit}."
+            why = question.rules.obstacle(question.board, question.limit)
+            return printable(f"Proven: there is no solution{limit}{f', as {why}' if why else ''}.")
         more = f" of at least {plural(least, 'move')}" if least else ""
         return f"No solution{limit} was found in the time; there may be one{more}."
     if answer.proven:

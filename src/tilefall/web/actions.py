@@ -6,12 +6,13 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from tilefall import formats
 from tilefall.core.board import rules_of
 from tilefall.core.play import play
 from tilefall.core.records import validated
 from tilefall.core.rules import RULE_SETS, Rules, Size, rule_set
 from tilefall.errors import IllegalMoveError, InputError
+from tilefall.formats.boards import read, write_boards
+from tilefall.formats.solutions import moves_text
 from tilefall.solving.generate import generate as puzzles_for
 from tilefall.web import wire
 from tilefall.web.advice import advise
@@ -92,15 +93,15 @@ def refusal(data: Json) -> Json:
 def files(data: Json) -> Json:
     line = wire.read_game(data)
     return {
-        "board": formats.write_boards([line.boards[0]], "board"),
-        "moves": formats.moves_text(line.moves),
+        "board": write_boards([line.boards[0]], "board"),
+        "moves": moves_text(line.moves),
     }
 
 
 def parse(data: Json) -> Json:
     """Pasted boards, with the notices that a command would print on stderr."""
     pasted = validated(_Pasted, data)
-    reading = formats.read(pasted["text"], pasted["rules"] or None)
+    reading = read(pasted["text"], pasted["rules"] or None)
     return {"boards": wire.boards_json(reading.all()), "notices": list(map(str, reading.notices))}
 
 

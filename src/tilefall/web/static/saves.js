@@ -12,7 +12,8 @@ const MOST_GAMES = 50;
 const isGame = (game) => Array.isArray(game?.boards) && Array.isArray(game.boards[game.index]?.columns);
 
 export function newGame(boards) {
-  return { id: crypto.randomUUID(), boards, index: 0, levels: {}, touched: 0 };
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("-"); // randomUUID needs HTTPS off this machine
+  return { id, boards, index: 0, levels: {}, touched: 0 };
 }
 
 export function savedGame(id) {
