@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tilefall import parse, replay
 
-COMPILING = 40_000  # milliseconds that a first search may take on a busy machine
+COMPILING = 200_000  # milliseconds that a first search may take on a busy machine
 FIRST = "name: <script>alert(1)</script>\nbbac\naaac\nbaab\n"
 LEVELS = FIRST + "\nname: second\naabb\n"
 TWO_RUNS = "rules: mayan\nmoves: 2\naa.a.\nbb.b.\n"

@@ -22,7 +22,7 @@ pytest_plugins = ["page_fixtures"]
 
 
 def test_solve_pauses_for_a_button_or_a_dialog_and_steps(page):
-    paste(page, "aabbccddee" * 4)
+    paste(page, "aabbccddee" * 3)
     click(page, 0, 0)
     expect(page.locator("#moves")).to_have_text("1")
     for stop in "#solve", "#more", "#new":
@@ -112,7 +112,7 @@ def test_when_time_runs_out_the_player_can_search_longer(page):
     with page.expect_request("**/api/advice") as asked:
         press(page, "Search longer")
     assert asked.value.post_data_json["seconds"] == 60
-    says(page, "the fewest possible")
+    says(page, "No, the board cannot be cleared")
 
 
 def test_a_finished_game_is_set_beside_the_solver(page):

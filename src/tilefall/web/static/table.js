@@ -36,7 +36,8 @@ export class Table {
   pause() {
     this.coach.stop();
     this.#hand.letGo();
-    if (this.game.state && !this.view.animating) this.#showMessage();
+    if (this.view.animating) say(""); // the message comes once the tiles are at rest
+    else if (this.game.state) this.#showMessage();
   }
 
   async chooseBoard(index) {
