@@ -99,12 +99,12 @@ class SameGame(Rules):
             aim = "Clear the board in the fewest moves" if self.aim == "moves" else None
             return f"{pick} {aim or 'Leave as few tiles as you can'}."
         points, ending = self.scoring.points, self.scoring.ending
-        sizes = [self.smallest + more for more in (0, 3, 8)]
-        rates = ", ".join(f"{points(size):,} for {size}" for size in sizes)
+        sizes = [self.smallest + more for more in (1, 8)]
+        rates = ", and ".join(f"{size} tiles give {points(size):,}" for size in sizes)
         bonus = f" Clearing the board adds {ending(0):,}." if ending(0) > 0 else ""
         if self.smallest > 1 and ending(1):
             bonus = f" The end adds {ending.text} for r tiles left: {ending(0):,} for none."
-        return f"{pick} Score the most points: {rates} tiles.{bonus}"
+        return f"{pick} Score the most points: {rates}.{bonus}"
 
     def changed(self, name: str, changes: str) -> SameGame:
         formulas = vars(self.scoring) if self.scoring else {}

@@ -56,7 +56,7 @@ def fewest(moves: int, found: Solution, played: int = 0) -> str:
     """A length beside the least that is possible, such as "13 moves; at least 12 are needed"."""
     least = played + (found.lower_bound or 0)
     if found.proven or least >= moves:
-        return f"{plural(moves, 'move')}, the fewest possible"
+        return f"{plural(moves, 'move')}, the fewest possible" + " from here" * bool(played)
     return plural(moves, "move") + (f"; at least {least} are needed" if least > played + 1 else "")
 
 
