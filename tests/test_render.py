@@ -206,7 +206,7 @@ def test_show_goes_on_after_a_bad_board_or_solution(cli, tmp_path):
 @pytest.mark.parametrize(
     ("text", "name", "cause"),
     [
-        ("ab", "x.jpg", "must end in .gif, .png or .svg"),
+        ("ab", "x.jpg", "must end in .gif, .png, .svg or .html"),
         ("name: a\nab\nname: b\nab", "x.png", "--board"),
         (("ab" * 300 + "\n") * 600, "x.png", "too large to draw"),
     ],

@@ -3,13 +3,15 @@
 import socket
 import threading
 from dataclasses import asdict
+from types import SimpleNamespace
 
 import httpx
 import pytest
 import uvicorn
+from page_steps import serving
 
 from tilefall import Board, parse, replay, solve
-from tilefall.web import searcher, server
+from tilefall.web import access, searcher, server
 
 MAYAN = "rules: mayan\nmoves: 1\naa.a.\n"
 
@@ -202,3 +204,26 @@ def test_a_port_in_use_is_an_error(client, cli):
     done = cli("play", "--no-browser", "--port", client.base_url.port)
     assert done.returncode == 2
     assert "it is in use" in done.stderr
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_with_a_host_every_request_needs_the_token(host):
+    with serving("--host", host) as link, httpx.Client(trust_env=False) as phone:
+        root, token, _ = link.rsplit("/", 2)
+        assert len(token) >= 20 and "<title>" in phone.get(link).text
+        assert phone.get(f"{link}main.js", headers={"host": "desk.example"}).status_code == 200
+        assert phone.post(f"{link}api/opening", json={}).status_code == 200
+        foreign = {"origin": "http://other.example"}
+        assert phone.post(f"{link}api/opening", json={}, headers=foreign).status_code == 403
+        for start in "", f"/{token[:-1]}", f"/{token}x", "/" + "é" * len(token):
+            assert phone.get(f"{root}{start}/").status_code == 403
+            assert phone.get(f"{root}{start}/main.js").status_code == 403
+            assert phone.post(f"{root}{start}/api/opening", json={}).status_code == 403
+
+
+def test_a_link_names_an_address_that_a_phone_can_reach(monkeypatch):
+    ips = ["127.0.0.1", "172.17.0.1", "192.168.1.7", ("fe80::1", 0, 2)]
+    card = SimpleNamespace(ips=[SimpleNamespace(ip=ip) for ip in ips])
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [card])
+    assert access.reachable("0.0.0.0") == ["192.168.1.7", "172.17.0.1"]
+    assert access.reachable("::1") == ["[::1]"]

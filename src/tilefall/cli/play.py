@@ -1,6 +1,9 @@
 """tilefall play"""
 
 import importlib.util
+import subprocess
+import sys
+import tempfile
 import threading
 from typing import Annotated
 
@@ -8,7 +11,26 @@ import typer
 
 from tilefall.cli import say
 from tilefall.cli.common import FormatOption, RulesOption
+from tilefall.core.board import Board
 from tilefall.errors import InputError, MissingExtraError
+
+
+def _compile_for(board: Board) -> subprocess.Popen[bytes]:
+    """Fill the compile cache before the first hint. In this process it would slow the page."""
+    command = [sys.executable, "-m", "tilefall", "solve", "-", "--time", "0.001", "--threads", "1"]
+    with tempfile.TemporaryFile() as given:
+        given.write(str(board).encode())
+        given.seek(0)
+        return subprocess.Popen(
+            command, stdin=given, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+
+
+def _show_code(link: str) -> None:
+    import segno
+
+    say("scan this with a phone on the same network; whoever has the link can use the page")
+    segno.make(link).terminal(sys.stderr, compact=(sys.stderr.encoding or "").lower() == "utf-8")
 
 
 def command(
@@ -24,6 +46,12 @@ def command(
         int | None,
         typer.Option(min=0, max=65535, metavar="N", help="By default 8339, or else a free one."),
     ] = None,
+    host: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Let your phone in: this machine's address, or 0.0.0.0."
+        ),
+    ] = None,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the page's address.")
     ] = False,
@@ -36,7 +64,9 @@ def command(
     Example:
       tilefall play levels.txt --rules move-the-box
     """
-    if not all(map(importlib.util.find_spec, ["starlette", "uvicorn"])):
+    if not all(
+        map(importlib.util.find_spec, ["starlette", "uvicorn"] + ["ifaddr", "segno"] * bool(host))
+    ):
         raise MissingExtraError("tilefall play", "web")
     if file is None and (rules or format):
         raise InputError("--rules and --format describe FILE; choose a new game on the page")
@@ -45,10 +75,17 @@ def command(
     from tilefall.formats.boards import load_all
     from tilefall.web.server import serve
 
-    def ready(address: str) -> None:
-        print(address, flush=True)
+    def ready(links: list[str]) -> None:
+        print(*links, sep="\n", flush=True)
+        if host:
+            _show_code(links[0])
         say("the page is at that address; Ctrl-C stops the server")
         if not no_browser:  # some browsers do not return until they are closed
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
 
-    serve([] if file is None else load_all(file, rules=rules, format=format), port, ready)
+    boards = [] if file is None else load_all(file, rules=rules, format=format)
+    with _compile_for(boards[0] if boards else Board((("a", "b"),) * 10, 10)) as compiling:
+        try:
+            serve(boards, host or None, port, ready)
+        finally:
+            compiling.kill()

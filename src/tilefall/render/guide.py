@@ -107,10 +107,16 @@ def _screen(name: str, title: str, content: str, *links: tuple[str, str | None])
     return f'<section id="{name}">{top}{content}<nav>{"".join(buttons)}</nav></section>\n'
 
 
-def guide_html(line: Replay) -> str:
+def guide_html(line: Replay, played: int = 0) -> str:
+    """The moves after the first `played`, which only settle the colors' looks and the score."""
     check_size(Scene(0, 0, _CELL), sum(board.tiles_left for board in line.boards))
-    drawer, count, screens, items = _Drawer(line), len(line.moves), list[str](), list[str]()
-    for turn, board in zip([*turns(line), None], line.boards, strict=True):
+    drawer, count, screens, items = (
+        _Drawer(line),
+        len(line.moves) - played,
+        list[str](),
+        list[str](),
+    )
+    for turn, board in zip([*turns(line), None][played:], line.boards[played:], strict=True):
         n = len(screens) + 1
         words = instruction(turn) if turn else ending(line)
         content = f"<p>{words}</p>{drawer.board(board.columns, turn)}"

@@ -1,11 +1,10 @@
-"""The HTTP side of the play page: loopback only, with every request bounded."""
+"""The HTTP side of the play page: every request is guarded and bounded."""
 
 import asyncio
 import contextlib
 import errno
 import json
 import mimetypes
-import re
 import socket
 import threading
 import uuid
@@ -16,24 +15,24 @@ from pathlib import Path
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from tilefall.core.board import Board
 from tilefall.errors import InputError, TilefallError
-from tilefall.web import actions
+from tilefall.web import access, actions, picture
 from tilefall.web.wire import Json, boards_json
 
 USUAL_PORT = 8339  # a browser keeps saved games by port, so the same one is tried first
 MAX_REQUEST_BYTES = 1 << 20
-_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; frame-ancestors 'none'",
+    "content-security-policy": "default-src 'self'; img-src 'self' blob:; frame-src blob:; "
+    f"style-src 'self' {picture.STEPS_STYLE}; frame-ancestors 'self'",
+    "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
     "cache-control": "no-cache",
 }
@@ -42,6 +41,8 @@ _QUICK = {
     "refusal": actions.refusal,
     "parse": actions.parse,
     "files": actions.files,
+    "picture": picture.picture,
+    "steps": picture.steps,
 }
 _SLOW = {"advice": actions.advice, "review": actions.comparison, "generate": actions.generate}
 
@@ -50,30 +51,12 @@ def _json(content: Json, status: int = 200) -> Response:
     return Response(json.dumps(content), status, media_type="application/json")
 
 
-def _guarded(app: ASGIApp) -> ASGIApp:
-    """Refuse other sites: by Origin, and by Host in case their name points to this machine."""
-
-    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
-
-        headers = Headers(scope=scope)
-        host = headers.get("host", "")
-        ours = _LOOPBACK.fullmatch(host) and headers.get("origin") in (None, f"http://{host}")
-        answer = app if ours else _json({"error": "this server answers only its own page"}, 403)
-        await answer(scope, receive, send_with_headers)
-
-    return guard
-
-
-async def _read_json(request: Request) -> Json:
+async def _read_json(request: Request, most: int) -> Json:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_REQUEST_BYTES:
-            raise HTTPException(413, f"the page takes at most {MAX_REQUEST_BYTES >> 20} MB at once")
+        if len(body) > most:
+            raise HTTPException(413, f"the page takes at most {most >> 20} MB at once")
     try:
         return json.loads(body)
     except (ValueError, RecursionError):
@@ -109,7 +92,9 @@ class _Searches:
             stop.set()
 
 
-def create_app(boards: list[Board], closing: Callable[[], bool] = lambda: False) -> ASGIApp:
+def create_app(
+    boards: list[Board], closing: Callable[[], bool] = lambda: False, token: str | None = None
+) -> ASGIApp:
     """The page and its API. `boards` are those named on the command line."""
     opening = actions.menu() | {"boards": boards_json(boards), "launch": uuid.uuid4().hex}
     # A new game must not wait for a search about the old one, which may still be compiling.
@@ -118,7 +103,9 @@ def create_app(boards: list[Board], closing: Callable[[], bool] = lambda: False)
     async def api(request: Request) -> Response:
         name = request.path_params["action"]
         try:
-            data = await _read_json(request)
+            data = await _read_json(
+                request, picture.MAX_REQUEST_BYTES if name == "picture" else MAX_REQUEST_BYTES
+            )
             if name == "opening":
                 return _json(opening)
             if name in _QUICK:
@@ -135,16 +122,22 @@ def create_app(boards: list[Board], closing: Callable[[], bool] = lambda: False)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
     routes = [Route("/api/{action}", api, methods=["POST"]), Mount("/", page)]
-    return _guarded(Starlette(routes=routes))
+    return access.guarded(Starlette(routes=routes), token, _HEADERS)
 
 
-def _listen(port: int | None) -> socket.socket:
+def _listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
-    except OSError as error:
+        listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except (OSError, TypeError) as error:
+        taken = getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES)
+        if not taken:
+            raise InputError(
+                f"cannot listen on {host!r}: it is no address of this machine"
+            ) from None
         if port is None:
-            return _listen(0)
-        cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
+            return _listen(0, host)
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else "it needs permission"  # type: ignore[union-attr]
         raise InputError(f"cannot listen on port {port}: {cause}") from None
     # Connections inherit this. Without it every small answer waits 40 ms for an acknowledgment.
     with contextlib.suppress(OSError):
@@ -152,13 +145,21 @@ def _listen(port: int | None) -> socket.socket:
     return listener
 
 
-def serve(boards: list[Board], port: int | None, ready: Callable[[str], None]) -> None:
-    """Serve until interrupted. `ready` gets the page's address once it takes connections."""
-    app = create_app(boards, lambda: server.should_exit)
+def serve(
+    boards: list[Board], host: str | None, port: int | None, ready: Callable[[list[str]], None]
+) -> None:
+    """Serve until interrupted. `ready` gets the page's links once it takes connections.
+
+    With a `host`, the links carry a token that every request needs.
+    """
+    token = None if host is None else access.new_token()
+    app = create_app(boards, lambda: server.should_exit, token)
     config = uvicorn.Config(
         app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
     )
     server: uvicorn.Server = uvicorn.Server(config)
-    with _listen(port) as listener:
-        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+    with _listen(port, host or "127.0.0.1") as listener:
+        address, port, *_ = listener.getsockname()
+        path = f"{token}/" if token else ""
+        ready([f"http://{name}:{port}/{path}" for name in access.reachable(address)])
         server.run([listener])

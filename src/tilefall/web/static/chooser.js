@@ -7,6 +7,7 @@ import { Editor } from "./editor.js";
 import { Generator } from "./generator.js";
 import { complain } from "./message.js";
 import { Paster } from "./paster.js";
+import { Picture } from "./picture.js";
 import { Recent } from "./recent.js";
 import { $, tell } from "./util.js";
 
@@ -22,26 +23,28 @@ export class Chooser {
     this.sources = {
       generate: new Generator(this.#fields, menu),
       paste: new Paster(this.#fields, menu),
+      picture: new Picture(this.#fields, menu),
       paint: new Editor(this.#fields, menu, game),
       recent: new Recent(this.#fields, menu, game),
     };
     this.#form.oninput = ({ target }) => this.#refresh(target);
     this.#form.onsubmit = (event) => {
       event.preventDefault();
-      this.#submit();
+      this.#submit(event.submitter?.id === "start-solving");
     };
     // The close event comes a moment after the player gives up, and an answer could slip in.
     this.#dialog.oncancel = this.#dialog.onclose = () => this.#task?.abort();
     this.#dialog.querySelector("[data-close]").addEventListener("click", () => this.#task?.abort());
   }
 
-  /** Open the dialog: with `text` pasted into it, or ready to generate a board `like` another. */
-  show({ text, like } = {}) {
+  /** Open the dialog: with `text` or a picture's `file` in it, or ready to generate a board `like` another. */
+  show({ text, file, like } = {}) {
     if (text) this.sources.paste.fill(text);
     if (like) this.sources.generate.imitate(like);
-    if (text || like) this.#fields.source.value = text ? "paste" : "generate";
+    if (text || file || like) this.#fields.source.value = text ? "paste" : file ? "picture" : "generate";
     this.#refresh();
-    this.#dialog.showModal();
+    if (file) this.sources.picture.fill(file);
+    if (!this.#dialog.open) this.#dialog.showModal();
   }
 
   /** Any change of mind gives up the game that was being made. */
@@ -49,14 +52,14 @@ export class Chooser {
     const chosen = this.#fields.source.value;
     this.#task?.abort();
     this.#dialog.dataset.source = chosen;
-    for (const fieldset of this.#form.querySelectorAll("fieldset")) {
+    for (const fieldset of this.#form.querySelectorAll("fieldset[data-source]")) {
       fieldset.hidden = fieldset.disabled = fieldset.dataset.source !== chosen;
     }
     tell($("#new-status"), "");
     this.sources[chosen].refresh(changed);
   }
 
-  async #submit() {
+  async #submit(solving) {
     this.#task?.abort();
     const { signal } = (this.#task = new AbortController());
     const source = this.sources[this.#fields.source.value];
@@ -66,6 +69,7 @@ export class Chooser {
       source.started?.();
       this.#dialog.close();
       $("#board").focus();
+      if (solving) $("#follow").click();
     } catch (error) {
       if (!signal.aborted) complain(error);
     }

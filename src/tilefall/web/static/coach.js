@@ -27,6 +27,11 @@ export class Coach {
     await this.#nextMove(this.#begin(false));
   }
 
+  /** All the moves of the line that a hint would begin. */
+  async rest() {
+    return (await this.#nextMove(this.#begin(false))) ? this.#rest(this.#plan.chosen) : [];
+  }
+
   async step() {
     const move = await this.#nextMove(this.#begin(false));
     if (move) await this.game.play(move);

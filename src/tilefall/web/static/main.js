@@ -7,6 +7,7 @@ import { complain, offer, say, sayWhile } from "./message.js";
 import { resume } from "./resume.js";
 import { newGame, savedGames } from "./saves.js";
 import { listenToShortcuts } from "./shortcuts.js";
+import { showSteps } from "./steps.js";
 import { Table } from "./table.js";
 import { $, same } from "./util.js";
 
@@ -18,6 +19,7 @@ function connectTable() {
   $("#hint").onclick = () => coach.hint();
   $("#step").onclick = () => coach.step();
   $("#solve").onclick = () => (coach.playing ? table.pause() : coach.solve());
+  $("#follow").onclick = () => showSteps(table);
   $("#levels").onchange = () => table.chooseBoard($("#levels").selectedIndex);
   $("#more").onclick = () => {
     table.pause();
@@ -44,7 +46,19 @@ function connectChooser(menu) {
     const { boards, index } = game.state;
     return index + 1 < boards.length ? table.chooseBoard(index + 1) : choose({ like: game.board });
   };
-  addEventListener("paste", (event) => $("dialog[open]") || choose({ text: event.clipboardData.getData("text") }));
+  // A spreadsheet puts both text and a picture of it on the clipboard.
+  addEventListener("paste", ({ clipboardData }) => {
+    const [text, [file]] = [clipboardData.getData("text"), clipboardData.files];
+    if (file && !text.trim().includes("\n")) choose({ file });
+    else if (!$("dialog[open]")) choose({ text });
+  });
+  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", async (event) => {
+    const [file] = event.dataTransfer.files;
+    if (!file) return;
+    event.preventDefault();
+    choose(file.type.startsWith("text/") ? { text: await file.text() } : { file });
+  });
   return chooser;
 }
 

@@ -8,6 +8,7 @@ export function showButtons(game, playing) {
   $("#undo").disabled = $("#restart").disabled = played === 0;
   $("#redo").disabled = played === moves.length;
   $("#hint").disabled = $("#solve").disabled = $("#step").disabled = over;
+  $("#follow").hidden = over;
   $("#solve span").textContent = playing ? "Pause" : "Solve";
   $("#solve use").setAttribute("href", playing ? "#i-pause" : "#i-solve");
   $("#board").classList.toggle("playing", playing);

@@ -2,7 +2,7 @@
 
 import { $ } from "./util.js";
 
-const KEYS = { u: "undo", z: "undo", y: "redo", r: "restart", h: "hint", s: "solve", ".": "step", n: "new" };
+const KEYS = { u: "undo", z: "undo", y: "redo", r: "restart", h: "hint", s: "solve", ".": "step", m: "follow", n: "new" };
 
 /** "undo" or "redo" if `event` is the system's key for one of them. */
 export function historyKey({ key = "", ctrlKey, metaKey, shiftKey, altKey }) {
