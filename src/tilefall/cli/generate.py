@@ -81,6 +81,8 @@ def command(
     if to == "uva758":
         size, colors = size or "15x10", 3 if colors is None else colors
     implied = {"noip": "mayan", "tatham": "tatham", "hackerrank": "clickomania"}
+    if to != "board" and rules and rules not in (implied.get(to, "samegame"), "tatham-s1"):
+        say(f"the {to} format does not record the rules; read it back with --rules")
 
     def made() -> Iterator[Puzzle]:
         for puzzle in generate(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -128,8 +129,9 @@ def _with_group(stage: _Stage, palette: str, smallest: int, rng: Random) -> _Sta
         rooms[x] -= tall
         cells += [(x, y + up) for up in range(tall)]
         x, y = x + 1, y + rng.randrange(tall)
-    if len(cells) < smallest or (0, 1, 0) in zip([0, *rooms], rooms, [*rooms[1:], 0], strict=False):
-        return None  # no group could fill a single cell between full columns
+    gaps = (sum(stretch) for _, stretch in groupby(rooms, key=bool))
+    if len(cells) < smallest or any(0 < gap < smallest for gap in gaps):
+        return None  # no group could fill so few cells between full columns
     board = replace(board, columns=tuple(columns))
     touching = {board[x + dx, y + dy] for x, y in cells for dx, dy in _AROUND}
     if not (free := [color for color in palette if color not in touching]):
