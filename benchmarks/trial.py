@@ -30,7 +30,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 BATCH = 4  # boards for one process
-FEWEST = 20  # boards, before their variance is trusted
+FEWEST = 40  # boards, before their variance is trusted: a few large swings make most of it
 BAR = math.log(0.95 / 0.05)
 
 Version = dict[str, bytes]  # the package's files

@@ -47,7 +47,7 @@ def test_it_decides_resumes_and_never_repeats_a_game(trial, tmp_path):
     ) as cluster:
         assert trial("worse", "--scheduler", cluster.scheduler_address).endswith("no gain\n")
     for name in "base", "better", "worse":
-        assert (tmp_path / f"{name}.log").read_text().split() == list(map(str, range(20)))
+        assert (tmp_path / f"{name}.log").read_text().split() == list(map(str, range(40)))
 
 
 @pytest.mark.parametrize(("truth", "least", "most"), [(0, 0, 0.1), (15, 0.9, 1)])
