@@ -1,16 +1,19 @@
 """One thread's depth-first walk through the lines of a given length, where columns never close.
 
-A line is dropped for two reasons only.
+A line is dropped for three reasons only.
 
 - The bound says that the moves left are too few.
-- The table shows that some thread has entered the same position with at least as many moves left.
+- Its last move lies to the left of the one before, with a column between them. Two such moves do
+  the same in either order, so every solution can be sorted into one that has no such pair. The
+  moves from a position must thus reach a certain column, its *edge*.
+- Some thread has entered the same position with at least as many moves left and no later edge.
   That thread may still be at work there, but a round ends only when all have finished. Every move
   takes tiles away, so no position waits on itself. An entry is a whole position, so a hash
   collision cannot spoil a proof.
 
 The table thus also shares the work out: all threads walk from the start, and each skips what
-another has entered. An entry's last word is its moves left and also its lock: a thread swaps it for
-BUSY while it is there, and one that finds it BUSY does without the entry.
+another has entered. An entry's last word holds its moves left and its edge, and is also its lock: a
+thread swaps it for BUSY while it is there, and one that finds it BUSY does without the entry.
 """
 
 from typing import NamedTuple
@@ -88,8 +91,8 @@ def _slot(table: Array, stack: Stack, node: int) -> int:
 
 
 @inlined
-def _is_entered(table: Array, stack: Stack, node: int, left: int) -> bool:
-    """Whether the position has been entered with as many moves left. If not, it now has."""
+def _is_entered(table: Array, stack: Stack, node: int, left: int, edge: int) -> bool:
+    """Whether the position has been entered with as much freedom. If not, it now has."""
     place, like = table[np.uint64(_slot(table, stack, node))], zeros(stack.states, _STATES)
     old = exchange(place, _WORDS - 1, _BUSY)
     if old == _BUSY:
@@ -97,9 +100,14 @@ def _is_entered(table: Array, stack: Stack, node: int, left: int) -> bool:
     states = load(stack.states, node, like) | greater(
         lane_numbers(like), splat(like, MAX_WIDTH - 1)
     )
-    entered = (nonzero_lanes(load(place, 0, like) ^ states) == 0) & (old >= left)
+    old_left, old_edge = divmod(old, _STATES)
+    entered = (
+        (nonzero_lanes(load(place, 0, like) ^ states) == 0)
+        & (old_left >= left)
+        & (old_edge <= edge)
+    )
     store(place, 0, states)
-    release(place, _WORDS - 1, old if entered else left)
+    release(place, _WORDS - 1, old if entered else left * _STATES + edge)
     return entered
 
 
@@ -128,11 +136,13 @@ def walk(
             continue
         node, left = nexts[depth], length - depth
         nexts[depth] += 1
+        last = load(groups, node, shape[0])
+        edge = max(lowest_bit(nonzero_lanes(last)) - 1, 0) if depth else 0
         # With no move left the board is empty, and would match an entry that was never used.
-        if depth >= _SHARED and left > 0 and _is_entered(table, stack, node, left):
+        if depth >= _SHARED and left > 0 and _is_entered(table, stack, node, left, edge):
             continue
         p = kernel.get(positions, max(depth - 1, 0), shape)
-        p = kernel.fallen(p, load(groups, node, shape[0]))
+        p = kernel.fallen(p, last)
         kernel.put(positions, depth, shape, p)
         if not nonzero_lanes(kernel.occupied(p)):
             paused[0] = depth
@@ -145,6 +155,8 @@ def walk(
         end = ends[depth]
         up, right = kernel.links(p)
         seeds = kernel.seeds_of(p, up, right, mechanics)
+        # Unless every tile is a seed, a group's seeds may stop one column short of its end.
+        seeds &= greater(lane_numbers(up), splat(up, edge - 1 - (mechanics.smallest > 1)))
         while left > 0 and nonzero_lanes(seeds):
             group = flood(tile_at(up, first_spot(seeds)), up, right)
             seeds, tried = seeds & ~group, tried + 1
