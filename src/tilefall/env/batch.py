@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tilefall.core.board import Board
 from tilefall.core.rules import RULE_SETS, rule_set
+from tilefall.env.sources import Sources
 from tilefall.errors import InputError
 from tilefall.formats.boards import parse
 
@@ -46,6 +47,7 @@ class Batch(ABC):
     smallest: int  # side
     largest: tuple[int, int, int]  # width, height and colors
     actions_per_cell = 1
+    sources: Sources  # set by the environment
 
     def __init__(
         self,
@@ -68,7 +70,6 @@ class Batch(ABC):
         self.colors = whole(
             "colors", usual.colors if colors is None else colors, 1, self.largest[2]
         )
-        self.sources: list[np.random.Generator] = []  # each game's, for its next board
         self.streams = np.zeros((self.count, 1), np.uint64)  # what the kernel makes a board from
         self.over = np.ones(self.count, bool)
         self.given = np.zeros(self.count, bool)  # which games are still on the caller's board
@@ -139,10 +140,8 @@ class Batch(ABC):
 
     def _run(self, actions: Array) -> Outcome:
         dealt = actions == DEAL
-        if games := dealt.nonzero()[0].tolist():
-            self.streams[games, 0] = [
-                self.sources[game].bit_generator.random_raw() for game in games
-            ]
+        if len(games := dealt.nonzero()[0]):
+            self.streams[games, 0] = self.sources.draw(games)
         outcome = Outcome(
             np.empty((self.count, self.width, self.height), np.int8),
             np.empty((self.count, self.action_count), np.int8),

@@ -15,6 +15,7 @@ from tilefall.core.board import Board
 from tilefall.env.batch import DEAL, LOOK, Array, Batch, Outcome, whole
 from tilefall.env.mayan import MayanBatch
 from tilefall.env.samegame import SameGameBatch
+from tilefall.env.sources import Sources
 from tilefall.errors import InputError
 from tilefall.render.raster import board_image
 from tilefall.render.terminal import board_text
@@ -33,6 +34,7 @@ class _Games:
             raise InputError(f"render_mode must be 'ansi' or 'rgb_array', not {render_mode!r}")
         self.render_mode = render_mode
         self._batch = self._kind(count, **arguments)
+        self._batch.sources = Sources(self._batch.count, self.np_random)  # type: ignore[attr-defined]
 
     def _started(self) -> Batch:
         if not self._batch.boards.size:
@@ -65,7 +67,7 @@ class _Single(_Games, gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         super().reset(seed=seed)
-        self._batch.sources = [self.np_random]
+        self._batch.sources.common = self.np_random
         return self._report(self._batch.reset(options))
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
@@ -104,13 +106,12 @@ class _Vector(_Games, VectorEnv):
         unlimited = max_episode_steps in (None, -1)  # as in gymnasium.make
         self._most_steps = None if unlimited else whole("max_episode_steps", max_episode_steps, 1)
         self._steps = np.zeros(self.num_envs, np.int64)  # of each game's episode
-        self._batch.sources = [self.np_random] * self.num_envs
 
     @VectorEnv.np_random.setter  # type: ignore[attr-defined]
     def np_random(self, source: np.random.Generator) -> None:
         """It deals every game's boards, until a seed gives all but the first their own sources."""
         self._np_random, self._np_random_seed = source, -1
-        self._batch.sources = [source] * self.num_envs
+        self._batch.sources = Sources(self.num_envs, source)
 
     def action_masks(self) -> Array:
         """For each game and action, whether it is allowed."""
@@ -124,10 +125,11 @@ class _Vector(_Games, VectorEnv):
         if seed is not None and len(seed) != self.num_envs:
             raise InputError(f"expected one seed or {self.num_envs}, not {len(seed)}")
         for game, own in enumerate(() if seed is None else seed):
-            if own is not None:
-                self._batch.sources[game] = seeding.np_random(int(own))[0]
-                if game == 0:
-                    self._np_random, self._np_random_seed = self._batch.sources[0], int(own)
+            if own is not None and game:
+                self._batch.sources.give(game, seeding.np_random(int(own))[0])
+            elif own is not None:
+                super().reset(seed=int(own))
+                self._batch.sources.common = self.np_random
         outcome, self._steps[:] = self._batch.reset(options), 0
         return self._report(outcome)
 

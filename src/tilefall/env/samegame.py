@@ -82,9 +82,10 @@ def deal(planes: Array, stream: Array, width: int, height: int, colors: int, ali
 @inlined
 def observe(p: Position, legal: Vector, mirrored: bool, board: Array, mask: Array) -> None:
     width, height = board.shape
-    for k in range(width):
+    for x in range(width):
+        k = width - 1 - x if mirrored else x
         a, b, c, d = lane(p[0], k), lane(p[1], k) << 1, lane(p[2], k) << 2, lane(p[3], k) << 3
-        x, allowed = width - 1 - k if mirrored else k, lane(legal, k)
+        allowed = lane(legal, k)
         for y in range(height):
             board[x, y] = a >> y & 1 | b >> y & 2 | c >> y & 4 | d >> y & 8
             mask[x * height + y] = allowed >> y & 1
