@@ -148,3 +148,8 @@ def test_puzzles_made_before_giving_up_are_kept(cli):
 def test_bad_options_get_one_line(cli, tmp_path, options):
     made = cli("generate", *options.split(), cwd=tmp_path)
     assert (made.returncode, made.stdout, made.stderr.count("\n")) == (2, "", 1)
+
+
+def test_a_format_that_drops_the_rules_says_so(cli):
+    done = cli("generate", "--rules", "former", "--to", "hackerrank")
+    assert done.returncode == 0 and "does not record the rules" in done.stderr

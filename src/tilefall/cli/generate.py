@@ -81,8 +81,6 @@ def command(
     if to == "uva758":
         size, colors = size or "15x10", 3 if colors is None else colors
     implied = {"noip": "mayan", "tatham": "tatham", "hackerrank": "clickomania"}
-    if to != "board" and rules and rules not in (implied.get(to, "samegame"), "tatham-s1"):
-        say(f"the {to} format does not record the rules; read it back with --rules")
 
     def made() -> Iterator[Puzzle]:
         for puzzle in generate(
@@ -109,6 +107,12 @@ def command(
         finally:  # keep what was made before an error
             if puzzles:
                 print(write_boards([puzzle.board for puzzle in puzzles], to), end="")
+                if (
+                    to != "board"
+                    and rules
+                    and rules not in (implied.get(to, "samegame"), "tatham-s1")
+                ):
+                    say(f"the {to} format does not record the rules; read it back with --rules")
                 if solutions:
                     write_file(solutions, "".join(_solution(puzzle) + "\n" for puzzle in puzzles))
                 if len(puzzles) < count:
