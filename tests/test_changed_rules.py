@@ -9,6 +9,7 @@ from brute import best_score
 import tilefall
 import tilefall.env
 from tilefall import Board, IllegalMoveError, InputError, legal_moves, parse, play, replay, solve
+from tilefall.core.rules import rule_set
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,11 @@ def test_games_worked_by_hand(rules, moves, rows, score):
     line = replay(parse("aab.\naacd", rules=rules), moves)
     assert (line.board, line.score) == (parse(rows, rules=rules), score)
     assert parse(str(line.board)) == line.board
+
+
+def test_popstar_explains_its_ending():
+    words = rule_set("popstar").instructions
+    assert "2,000 with no tile left, 1,980 with 1 and 1,500 with 5" in words
 
 
 def test_a_group_that_is_too_small_says_so():

@@ -103,7 +103,8 @@ class SameGame(Rules):
         rates = ", and ".join(f"{size} tiles give {points(size):,}" for size in sizes)
         bonus = f" Clearing the board adds {ending(0):,}." if ending(0) > 0 else ""
         if self.smallest > 1 and ending(1):
-            bonus = f" The end adds {ending.text} for r tiles left: {ending(0):,} for none."
+            ends = f"{ending(0):,} with no tile left, {ending(1):,} with 1 and {ending(5):,} with 5"
+            bonus = f" The end adds {ends}."
         return f"{pick} Score the most points: {rates}.{bonus}"
 
     def changed(self, name: str, changes: str) -> SameGame:
