@@ -98,8 +98,8 @@ class Rules(ABC):
 
     @property
     @abstractmethod
-    def goals(self) -> tuple[str, ...]:
-        """What a search can be asked for, the default first."""
+    def default_goal(self) -> str:
+        """What a search aims for when no goal is named."""
 
     @property
     @abstractmethod

@@ -99,8 +99,8 @@ class Mayan(Rules):
         return done
 
     @property
-    def goals(self) -> tuple[str, ...]:
-        return "clear", "moves"  # which are one and the same in a puzzle
+    def default_goal(self) -> str:
+        return "clear"
 
     @property
     def instructions(self) -> str:

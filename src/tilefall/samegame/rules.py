@@ -84,10 +84,8 @@ class SameGame(Rules):
         return [removal, falling, close(falling.after, self.closes)]
 
     @property
-    def goals(self) -> tuple[str, ...]:
-        if self.scoring:
-            return "score", "clear", "moves"
-        return ("moves", "clear") if self.aim == "moves" else ("clear", "moves")
+    def default_goal(self) -> str:
+        return "score" if self.scoring else self.aim
 
     @property
     def instructions(self) -> str:

@@ -67,8 +67,8 @@ def asker(
         if rules.puzzle:
             most = board.moves if limit is None else limit
             exactly = board.exact if exact is None else exact
-            return Question(board, rules.goals[0], penalty, most, bool(exactly))
-        question = Question(board, goal or rules.goals[0], penalty, limit)
+            return Question(board, rules.default_goal, penalty, most, bool(exactly))
+        question = Question(board, goal or rules.default_goal, penalty, limit)
         if exact:
             raise InputError(f"an exact number of moves is for Mayan boards, not {board.rules}")
         if limit is not None and not question.must_clear:

@@ -16,6 +16,7 @@ from tilefall.samegame.engine.fewest import bound, walk
 from tilefall.samegame.engine.fewest.bound import Window
 from tilefall.samegame.engine.fewest.columns import Columns, columns_of
 from tilefall.samegame.engine.packing import Spots
+from tilefall.samegame.engine.plan import ENDLESS
 
 Proof = Generator[tuple[int, Spots | None], None, None]
 Slices = Iterator[int]  # a task for a thread, which yields the work of each slice
@@ -23,7 +24,6 @@ Slices = Iterator[int]  # a task for a thread, which yields the work of each sli
 _SLICE = 100_000  # moves, or a fourth as many entries of a table
 _ENTRY = 4  # moves that take as long as filling one entry
 _GROWTH = 10  # about how many times as much work a round takes as the one before
-_ENDLESS = 1 << 50
 
 
 def prepare(engine: Engine) -> None:
@@ -47,11 +47,11 @@ def proof(engine: Engine, meter: Meter, lengths: range, has_line: bool) -> Proof
 
 def _by_colors(engine: Engine, meter: Meter, lengths: range, has_line: bool) -> Proof:
     """The general exact search, whose only bound is a move for each color."""
-    least, size = lengths.start, 1 << 20 if has_line or engine.tiles <= 30 else _ENDLESS
+    least, size = lengths.start, 1 << 20 if has_line or engine.tiles <= 30 else ENDLESS
     # Where there may be no line, short rounds would only put off the last one.
     for length in lengths if has_line else lengths[-1:]:
         began, bar = meter.work, Line(-length - 1, (), (), ())
-        for line, made, ended in engine.prove(bar, _ENDLESS, min(size, meter.limits.memory // 2)):
+        for line, made, ended in engine.prove(bar, ENDLESS, min(size, meter.limits.memory // 2)):
             meter.work += made
             if ended:
                 least = len(line.spots) or length + 1
