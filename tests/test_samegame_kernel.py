@@ -121,7 +121,7 @@ def evaluate(shape, start, tiles, counts, favor, guide, features, scratch):
     count_colors(p, counts)
     first, second = evaluation.leaders(counts, favor)
     describe(p, tiles, counts, first, second, features)
-    value = evaluation.estimate(p, tiles, counts, favor, guide, scratch)
+    value = evaluation.estimate(p, tiles, counts, (first, second), guide, scratch)
     return (value, first, second, *evaluation.stakes(guide, tiles, counts[first], counts[second]))
 
 

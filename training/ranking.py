@@ -1,8 +1,11 @@
-"""The second stage: which of a bucket's positions did the beam's best line go through?
+"""The later stages: which of a bucket's positions did the beam's best line go through?
 
 A beam never asks what a position is worth, only which of a bucket to keep, and its best line takes
 chances that greedy play never lives to see. So each bucket on that line is a *contest*, and the
 network learns to give the winner the highest value, by a softmax.
+
+At first the best line of every beam counts. In the end only those count that improved on another
+in the course of a long search: they are rare, but they are what the network has to find.
 """
 
 import itertools
@@ -16,7 +19,7 @@ from tilefall import Board
 from tilefall.core.search import Question
 from tilefall.native.jit import entry
 from tilefall.samegame.engine import kernel
-from tilefall.samegame.engine.beam import NO_LINE, Bias, Workspace
+from tilefall.samegame.engine.beam import NO_LINE, Bias, Workspace, leaning
 from tilefall.samegame.engine.encoding import unpack_candidate, unpack_origin
 from tilefall.samegame.engine.engine import Engine
 from tilefall.samegame.engine.evaluation import UNIT, Guide, in_units, leaders, stakes
@@ -28,7 +31,8 @@ from tilefall.samegame.engine.plan import TUNING, Plan, Scale
 
 RIVALS = 12  # positions in a contest; the winner comes first
 BREADTH = 16
-JOBS = 12  # on each board
+JOBS, LONG_JOBS = 12, 300  # on each board
+LONG_POOL = 8
 MERCY = 0.6
 PHASES = 8  # of a game, each with a temperature of its own
 BATCH = 128
@@ -72,8 +76,8 @@ def _harvest(
                 at_stake = stakes(guide, tiles, counts[first], counts[second])
                 for i in range(4):
                     out.stakes[n, k, i] = at_stake[i] / 8
-                leaning = (UNIT + bias.lean1) * at_stake[1] + bias.lean2 * at_stake[2]
-                out.rest[n, k] = (in_units(guide, work.scores[rival]) + leaning) / UNIT
+                lean = leaning(bias, guide, counts[first], counts[second])
+                out.rest[n, k] = (in_units(guide, work.scores[rival]) + lean) / UNIT + at_stake[1]
             out.phases[n] = PHASES * tiles // cells
             n += 1
         node = unpack_origin(unpack_candidate(work.candidates[node])[1])[0]
@@ -81,9 +85,9 @@ def _harvest(
 
 
 def hold(
-    kinds: list[Kind], count: int, network: Network, rng: np.random.Generator
+    kinds: list[Kind], count: int, network: Network, rng: np.random.Generator, long: bool = False
 ) -> tuple[Contests, float]:
-    """So many contests, from short searches on random boards, and those searches' mean value."""
+    """So many contests, from searches on random boards, and those searches' mean value."""
     out = Contests(
         np.zeros((count, RIVALS, FEATURES), np.int16),
         np.zeros((count, RIVALS, 4), np.float32),
@@ -91,17 +95,23 @@ def hold(
         np.zeros(count, np.int64),
     )
     n, results = 0, []
+    jobs, pool = (LONG_JOBS, LONG_POOL) if long else (JOBS, 1)
     for width, height, colors, rules, goal in itertools.cycle(kinds):
         columns = rng.choice(list("abcdefghij"[:colors]), (width, height)).tolist()
         engine = Engine(Question(Board(columns, height, rules), goal))
         engine.guide = engine.guide._replace(network=network)
-        scale, seed = Scale(BREADTH, BREADTH, 1), int(rng.integers(1 << 60))
+        scale, seed = Scale(BREADTH, BREADTH, pool), int(rng.integers(1 << 60))
         plan = Plan(engine, scale, TUNING, seed, [engine.first_line()])
-        for k in range(JOBS):
-            job = plan.job(k / JOBS)._replace(to_beat=NO_LINE, jitter=0, mercy=MERCY)
-            line, _, work, node = engine.run_openly(job._replace(breadth=BREADTH))
-            if line:
-                plan.learn([line])
+        for k in range(jobs):
+            job = plan.job(k / jobs)._replace(breadth=BREADTH)
+            if not long:
+                job = job._replace(to_beat=NO_LINE, jitter=0, mercy=MERCY)
+            line, _, work, node = engine.run_openly(job)
+            if not line:
+                continue
+            plan.learn([line])
+            improved = line.value + engine.relief(line, job.mercy) > job.to_beat + 1 > NO_LINE + 1
+            if improved or not long:
                 setting = engine.guide, np.array(job.favor, np.int64), job.bias, engine.tiles
                 n = _harvest(engine.shape, work, node, *setting, out, n)
         results.append(plan.known[0].value)

@@ -102,7 +102,8 @@ def _play(
                 child_up, child_right = links(child)
                 value = in_units(guide, final_value(objective, counts))
                 if nonzero_lanes(seeds_of(child, child_up, child_right, mechanics)):
-                    value = estimate(child, tiles - size, counts, favor, guide, values)
+                    leading = leaders(counts, favor)
+                    value = estimate(child, tiles - size, counts, leading, guide, values)
                 counts[code] += size
                 gain = in_units(guide, objective.points[size])
                 if value + gain > best[0]:

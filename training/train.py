@@ -3,12 +3,14 @@
     python training/train.py [NETWORK...] [--rounds N] [--contests N] [--output FOLDER]
 
 In the first stage, each round plays greedy games with the current network and fits it to what they
-scored. In the second, each round runs beams and teaches it which of their positions won.
+scored. In the second, each round runs beams and teaches it which of their positions won. The third
+does that once more, with only the beams that gained something in long searches.
 """
 
 import argparse
 import os
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the matrices are too small to share out
@@ -25,6 +27,7 @@ from tilefall.samegame.engine.network import WEIGHTS, quantized, save_layers
 ROUNDS = {"classic": 300, "general": 300, "clear": 300, "popstar": 100, "moves": 60}
 TILES_A_ROUND = 200_000
 RANKING_ROUNDS = {"classic": 8}
+POLISH_PARTS, POLISH_PASSES = 6, 2  # each part has as many contests as a ranking round
 
 
 def kinds(name: str, rng: np.random.Generator) -> list[Kind]:
@@ -89,6 +92,26 @@ def refine(name: str, layers: list[Array], rounds: int, contests: int, seed: int
     return layers
 
 
+def polish(name: str, layers: list[Array], contests: int, seed: int) -> list[Array]:
+    """`layers` after learning from the beams that improved a line in long searches."""
+    rng, teacher, network = (
+        np.random.default_rng([seed, 1]),
+        ranking.Teacher(layers),
+        quantized(layers),
+    )
+
+    def part(own: np.random.Generator) -> tuple[ranking.Contests, float]:
+        return ranking.hold(kinds(name, own), contests, network, own, long=True)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        parts, results = zip(*pool.map(part, rng.spawn(POLISH_PARTS)), strict=True)
+    print(f"{name}: polishing, long searches average {np.mean(results):.1f}", flush=True)
+    held = ranking.Contests(*map(np.concatenate, zip(*parts, strict=True)))
+    for _ in range(POLISH_PASSES):
+        layers = teacher.learn(layers, held, 0.001, rng)
+    return layers
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("names", nargs="*", default=ROUNDS, help=", ".join(ROUNDS))
@@ -104,6 +127,7 @@ def main() -> None:
         layers = train(name, args.rounds or ROUNDS[name], args.seed)
         if rounds := RANKING_ROUNDS.get(name):
             layers = refine(name, layers, args.rounds or rounds, args.contests, args.seed)
+            layers = polish(name, layers, args.contests, args.seed)
         save_layers(args.output / f"{name}.npz", layers)
 
 

@@ -33,7 +33,7 @@ from tilefall.native.simd import (
 )
 from tilefall.samegame.engine import kernel
 from tilefall.samegame.engine.encoding import pack_spot
-from tilefall.samegame.engine.evaluation import Guide, estimate, guide_for, in_units
+from tilefall.samegame.engine.evaluation import Guide, estimate, guide_for, in_units, leaders
 from tilefall.samegame.engine.features import FEATURES
 from tilefall.samegame.engine.kernel import MAX_COLORS, Mechanics, Position, Shape
 from tilefall.samegame.engine.objective import FEWEST_MOVES, Objective, count_colors, objective_for
@@ -214,7 +214,7 @@ def evaluate(state: Array, _: int, out: Array, setting: Setting, judge: Judge) -
         counts, values = out[_COUNTS : _COUNTS + len(judge.favor)], out[_VALUES:].view(np.int16)
         counts[0] = 0
         count_colors(p, counts)
-        units = estimate(p, tiles, counts, judge.favor, judge.guide, values)
+        units = estimate(p, tiles, counts, leaders(counts, judge.favor), judge.guide, values)
         value = units * judge.scale[0] + tiles * judge.scale[1] + judge.scale[2]
     out.view(np.float64)[0] = value
     return 0

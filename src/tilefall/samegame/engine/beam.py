@@ -143,12 +143,18 @@ def _learn(gains: Array, move: int, gain: int) -> None:
 
 
 @inlined
+def leaning(bias: Bias, guide: Guide, first: int, second: int) -> int:
+    """The UNITs added for keeping so many tiles of the leading colors."""
+    return bias.lean1 * guide.saved[first] + bias.lean2 * guide.saved[second]
+
+
+@inlined
 def _prospects(
     p: Position, tiles: int, counts: Array, favor: Array, guide: Guide, bias: Bias, values: Array
 ) -> int:
-    first, second = leaders(counts, favor)
-    leaning = bias.lean1 * guide.saved[counts[first]] + bias.lean2 * guide.saved[counts[second]]
-    return estimate(p, tiles, counts, favor, guide, values) + leaning
+    first, second = leading = leaders(counts, favor)
+    lean = leaning(bias, guide, counts[first], counts[second])
+    return estimate(p, tiles, counts, leading, guide, values) + lean
 
 
 @entry

@@ -97,10 +97,10 @@ def stakes(guide: Guide, tiles: int, first: int, second: int) -> tuple[int, int,
 
 @inlined
 def estimate(
-    p: Position, tiles: int, counts: Array, favor: Array, guide: Guide, values: Array
+    p: Position, tiles: int, counts: Array, leading: tuple[int, int], guide: Guide, values: Array
 ) -> int:
     """The points to come from `p`, in UNITs. `values` is scratch for the layers."""
-    first, second = leaders(counts, favor)
+    first, second = leading
     describe(p, tiles, counts, first, second, values)
     forward(guide.network, values)
     at_stake = stakes(guide, tiles, counts[first], counts[second])
