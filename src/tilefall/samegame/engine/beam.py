@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilefall.native.jit import entry, inlined
-from tilefall.native.simd import Vector, count, digest, nonzero_lanes
+from tilefall.native.simd import Vector, count, digest, load, nonzero_lanes
 from tilefall.samegame.engine import heap, kernel
 from tilefall.samegame.engine.encoding import (
     NO_ORIGIN,
@@ -44,6 +44,7 @@ from tilefall.samegame.engine.kernel import (
     first_spot,
     flood,
     links,
+    list_groups,
     seeds_of,
     tile_at,
 )
@@ -79,6 +80,8 @@ class Workspace(NamedTuple):
     counts: Array
     values: Array
     line: Array
+    groups: Array  # of one node
+    moves: Array  # the key and the size of each of those
 
 
 def _slots(wanted: int) -> int:
@@ -97,6 +100,8 @@ def workspace(shape: Shape, tiles: int, colors: int, breadth: int) -> Workspace:
         np.zeros(colors + 1, np.int64),
         np.zeros(FEATURES, np.int16),
         np.zeros(tiles + 1, np.int64),
+        kernel.new_positions(tiles // len(shape) + 1, shape),
+        np.zeros((tiles, 2), np.int64),
     )
 
 
@@ -175,7 +180,7 @@ def run_beam(
     Returns its value, its length (0 if there is none), the number of moves tried, and the node
     before its last move. Its spots are in `work.line`, last first.
     """
-    positions, candidates, scores, sizes, seen, gains, counts, values, line = work
+    positions, candidates, scores, sizes, seen, gains, counts, values, line, groups, moves = work
     breadth = len(candidates) // len(sizes)
     top = len(sizes) - 1
     sizes[top] = 1
@@ -214,25 +219,26 @@ def run_beam(
             up, right = links(p)
             seeds = seeds_of(p, up, right, mechanics)
             seeds = worth_trying(p, seeds, tiles, counts, saved, bias.hold)
-            while nonzero_lanes(seeds):
-                tried += 1
-                spot = first_spot(seeds)
-                group = flood(tile_at(up, spot), up, right)
-                seeds &= ~group
-                size = count(group)
+            n = list_groups(seeds, up, right, groups)
+            tried += n
+            for i in range(n):  # apart from the next loop, whose branches would wait for these
+                group = load(groups, i, up)
+                moves[i, 0], moves[i, 1] = _move_key(p, group) + salt, count(group)
+            for i in range(n):
+                move, size = moves[i, 0], moves[i, 1]
                 left, reached = tiles - size, score + objective.points[size]
                 full, bar = sizes[left] == breadth, unpack_candidate(candidates[left * breadth])[0]
-                move = _move_key(p, group) + salt
                 gain = _recall(gains, move, _BEYOND)
                 if worth + gain < (bar + _DOUBT if full else floor):
                     continue
 
+                group = load(groups, i, up)
                 child = kernel.after(p, group, mechanics)
                 key, value = digest(child), in_units(guide, reached)
                 if _recall(seen, key, -_BEYOND) >= value:
                     continue
                 _note(seen, key, value)
-                code = code_of(p, group)
+                code, spot = code_of(p, group), first_spot(group & seeds)
                 counts[code] -= size
                 child_up, child_right = links(child)
                 if not nonzero_lanes(seeds_of(child, child_up, child_right, mechanics)):

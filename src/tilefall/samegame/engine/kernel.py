@@ -172,6 +172,27 @@ def flood(seed: Vector, up: Vector, right: Vector) -> Vector:
 
 
 @inlined
+def list_groups(seeds: Vector, up: Vector, right: Vector, out: Array) -> int:
+    """Store the group of each seed once, in the order of their first seeds, and count them."""
+    # Most groups now have one seed, so the next flood need not wait for the last to end.
+    seeds &= ~(from_previous(seeds & right) | (seeds & up) << 1)
+    n, listed = 0, splat(seeds, 0)
+    while nonzero_lanes(seeds):
+        column = equal(lane_numbers(seeds), splat(seeds, lowest_bit(nonzero_lanes(seeds))))
+        seed = seeds & ~(seeds - 1) & column
+        seeds ^= seed
+        group = spread(spread(seed, up, right), up, right)
+        grown = spread(group, up, right)
+        if nonzero_lanes(grown ^ group):
+            group = flood(grown, up, right)
+            seeds &= ~group
+        store(out, n, group)
+        n += nonzero_lanes(seed & listed) == 0
+        listed |= group
+    return n
+
+
+@inlined
 def seeds_of(p: Position, up: Vector, right: Vector, mechanics: Mechanics) -> Vector:
     """Some tiles of every group that may go, and of no other. With none, the game is over."""
     if mechanics.smallest <= 2:
