@@ -5,6 +5,7 @@
 
 The CSV has a row for each board, in the order of the file names, and a column for each program;
 its first column is a label, and a row labelled "total" is ignored. `solve` replays every line.
+A line that beats all of its row is printed.
 """
 
 import argparse
@@ -92,6 +93,12 @@ def main() -> None:
             f"cleared, longest search {max(s.seconds for s in found):.3f} s",
             flush=True,
         )
+        for board, solution, *others in zip(boards, found, *theirs.values(), strict=True):
+            if others and solution.score > max(others):
+                moves = " ".join(f"{x},{y}" for x, y in solution.moves)
+                print(
+                    f"{board.name} beats {max(others)} with {solution.score}: {moves}", flush=True
+                )
         if args.scores:
             write_file(args.scores, json.dumps(ours))
     columns = {f"{time} s": ours[time] for time in sorted(ours, key=float)}

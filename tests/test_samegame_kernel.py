@@ -10,7 +10,7 @@ from plain_features import plain_features
 from tilefall import Board, InputError, TilefallError, legal_moves, play
 from tilefall.core.search import Question
 from tilefall.native.jit import entry
-from tilefall.native.simd import nonzero_lanes
+from tilefall.native.simd import load, nonzero_lanes
 from tilefall.samegame.engine import evaluation, kernel, network
 from tilefall.samegame.engine.engine import Engine
 from tilefall.samegame.engine.features import FEATURES, NAMES, describe
@@ -107,6 +107,28 @@ def test_perft():
     board = random_board(random.Random(1), 7, 6, 3)
     packing = Packing(board)
     assert fast(packing.position(board)[0], 4) == plain(board, 4) > 1000
+
+
+@entry
+def listed(shape, mechanics, start, groups, spots):
+    p = kernel.get(start, 0, shape)
+    up, right = links(p)
+    n = kernel.list_groups(kernel.seeds_of(p, up, right, mechanics), up, right, groups)
+    for i in range(n):
+        spots[i] = first_spot(load(groups, i, up))
+    return n
+
+
+@pytest.mark.parametrize("smallest", [1, 2, 3, 5])
+def test_each_group_is_listed_once(smallest):
+    rng = random.Random(smallest)
+    for _ in range(60):
+        kind = rng.randint(9, 16), rng.randint(1, 16), rng.randint(1, 6)
+        board = random_board(rng, *kind, rng.random() < 0.3, f"samegame(smallest={smallest})")
+        packing = Packing(board)
+        groups, spots = kernel.new_positions(256, packing.shape), np.zeros(256, np.int64)
+        n = listed(packing.shape, packing.mechanics, packing.position(board), groups, spots)
+        assert sorted(packing.moves(spots[:n].tolist())) == legal_moves(board)
 
 
 @pytest.mark.parametrize("kind", [(33, 2, 2), (2, 33, 2), (10, 10, 16)])

@@ -110,7 +110,7 @@ def command(
     """
     from tilefall.formats.boards import write_boards
     from tilefall.solving.background import in_background
-    from tilefall.solving.generate import Puzzle, generate
+    from tilefall.solving.generate import Puzzle, count_for, generate
 
     write_boards([], to)  # refuses an unknown format before any work is done
     if random and solutions:
@@ -121,8 +121,7 @@ def command(
         colors = 3
     usual = _IMPLIED.get(to, "samegame" if moves is None and not unique else "mayan")
     lengths = None if moves is None else _lengths(moves)
-    if count is None:
-        count = len(lengths) if isinstance(lengths, range) else 1
+    count = count_for(lengths, count)
     puzzles: list[Puzzle] = []
 
     def making() -> Iterator[None]:

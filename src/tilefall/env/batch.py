@@ -134,8 +134,7 @@ class Batch(ABC):
 
     def _kind(self) -> tuple[Any, ...]:
         """All that two batches must share to share states."""
-        shape = self.count, self.width, self.height, self.colors
-        return self.rules, *shape, self.distinct, getattr(self, "moves", None)
+        return self.rules, self.count, self.width, self.height, self.colors, self.distinct
 
     def save(self) -> State:
         names = *self.parts, "over", "given", "given_colors", "steps", "boards", "masks"

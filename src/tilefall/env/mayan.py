@@ -32,6 +32,9 @@ class MayanBatch(Batch):
         self.positions: Array = np.zeros((self.count, kernel.LANES), lane_type)
         self.moves_left = np.zeros(self.count, np.int64)
 
+    def _kind(self) -> tuple[Any, ...]:
+        return *super()._kind(), self.moves
+
     def observation_space(self) -> spaces.Space[Any]:
         board = super().observation_space()
         return spaces.Dict(board=board, moves_left=spaces.Discrete(self.moves + 1))

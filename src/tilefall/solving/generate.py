@@ -57,8 +57,7 @@ def generate(
         raise InputError(f"a side must be from 1 to {MAX_SIDE}, not {width}x{height}")
     if isinstance(moves, range) and not (moves and moves.step > 0):
         raise InputError("a pack's moves run from the fewest to the most")
-    if count is None:
-        count = len(moves) if isinstance(moves, range) else 1
+    count = count_for(moves, count)
     if count < 1 or not time > 0:
         raise InputError("the count and the time must be more than 0")
     seed = Random().randrange(1_000_000) if seed is None else seed
@@ -86,6 +85,13 @@ def generate(
         replace(puzzle, board=replace(puzzle.board, name=f"seed{seed}-{number}"))
         for number, puzzle in enumerate(puzzles, 1)
     )
+
+
+def count_for(moves: int | range | None, count: int | None) -> int:
+    """`count`, or else one puzzle of each length."""
+    if count is not None:
+        return count
+    return len(moves) if isinstance(moves, range) else 1
 
 
 def _shares(lengths: range, count: int) -> dict[int, int]:
