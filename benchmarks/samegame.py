@@ -95,7 +95,7 @@ def main() -> None:
         )
         for board, solution, *others in zip(boards, found, *theirs.values(), strict=True):
             if others and solution.score > max(others):
-                moves = " ".join(f"{x},{y}" for x, y in solution.moves)
+                moves = " ".join(f"({x},{y})" for x, y in solution.moves)
                 print(
                     f"{board.name} beats {max(others)} with {solution.score}: {moves}", flush=True
                 )
