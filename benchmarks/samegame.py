@@ -96,9 +96,7 @@ def main() -> None:
         for board, solution, *others in zip(boards, found, *theirs.values(), strict=True):
             if others and solution.score > max(others):
                 moves = " ".join(f"({x},{y})" for x, y in solution.moves)
-                print(
-                    f"{board.name} beats {max(others)} with {solution.score}: {moves}", flush=True
-                )
+                print(f"{board.name} beats {max(others)} with {solution.score}:", moves)
         if args.scores:
             write_file(args.scores, json.dumps(ours))
     columns = {f"{time} s": ours[time] for time in sorted(ours, key=float)}

@@ -94,11 +94,8 @@ def refine(name: str, layers: list[Array], rounds: int, contests: int, seed: int
 
 def polish(name: str, layers: list[Array], contests: int, seed: int) -> list[Array]:
     """`layers` after learning from the beams that improved a line in long searches."""
-    rng, teacher, network = (
-        np.random.default_rng([seed, 1]),
-        ranking.Teacher(layers),
-        quantized(layers),
-    )
+    rng, teacher = np.random.default_rng([seed, 1]), ranking.Teacher(layers)
+    network = quantized(layers)
 
     def part(own: np.random.Generator) -> tuple[ranking.Contests, float]:
         return ranking.hold(kinds(name, own), contests, network, own, long=True)
