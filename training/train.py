@@ -84,8 +84,9 @@ def refine(name: str, layers: list[Array], rounds: int, contests: int, seed: int
     the network's own mistakes. Those differ from round to round, and fade in the mean.
     """
     rng, teacher, versions = np.random.default_rng(seed), ranking.Teacher(layers), [layers]
+    held = ranking.room(contests)
     for done in range(rounds):
-        held, result = ranking.hold(kinds(name, rng), contests, quantized(layers), rng)
+        result = ranking.hold(held, ranking.every_beam, kinds(name, rng), quantized(layers), rng)
         versions.append(teacher.learn(versions[-1], held, 0.001, rng))
         layers = [np.mean(each, 0) for each in zip(*versions, strict=True)]
         print(f"{name}: ranking round {done + 1}, short searches average {result:.1f}", flush=True)
@@ -95,15 +96,15 @@ def refine(name: str, layers: list[Array], rounds: int, contests: int, seed: int
 def polish(name: str, layers: list[Array], contests: int, seed: int) -> list[Array]:
     """`layers` after learning from the beams that improved a line in long searches."""
     rng, teacher = np.random.default_rng([seed, 1]), ranking.Teacher(layers)
-    network = quantized(layers)
+    network, held = quantized(layers), ranking.room(POLISH_PARTS * contests)
 
-    def part(own: np.random.Generator) -> tuple[ranking.Contests, float]:
-        return ranking.hold(kinds(name, own), contests, network, own, long=True)
+    def part(k: int, own: np.random.Generator) -> float:
+        out = ranking.Contests(*(array[k * contests : (k + 1) * contests] for array in held))
+        return ranking.hold(out, ranking.improving_beams, kinds(name, own), network, own)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        parts, results = zip(*pool.map(part, rng.spawn(POLISH_PARTS)), strict=True)
+        results = list(pool.map(part, range(POLISH_PARTS), rng.spawn(POLISH_PARTS)))
     print(f"{name}: polishing, long searches average {np.mean(results):.1f}", flush=True)
-    held = ranking.Contests(*map(np.concatenate, zip(*parts, strict=True)))
     for _ in range(POLISH_PASSES):
         layers = teacher.learn(layers, held, 0.001, rng)
     return layers
