@@ -13,11 +13,11 @@ import numpy as np
 import tilefall
 from tilefall.core.search import Found, Limits, Question
 from tilefall.native.jit import entry
-from tilefall.native.simd import load, nonzero_lanes, store
+from tilefall.native.simd import load
 from tilefall.samegame.engine import kernel
 from tilefall.samegame.engine.beam import Bias
 from tilefall.samegame.engine.engine import Engine, Job
-from tilefall.samegame.engine.kernel import Array, Shape, first_spot, flood, links, tile_at
+from tilefall.samegame.engine.kernel import Array, Shape, links
 
 
 def boards(count: int, size: tuple[int, int], colors: int, rules: str = "samegame") -> list:
@@ -33,11 +33,7 @@ def random_games(shape: Shape, start: Array, groups: Array, dice: Array) -> int:
         p = kernel.get(start, 0, shape)
         for turn in range(dice.shape[1]):
             up, right = links(p)
-            seeds, n = up | right, 0
-            while nonzero_lanes(seeds):
-                group = flood(tile_at(up, first_spot(seeds)), up, right)
-                store(groups, n, group)
-                seeds, n = seeds & ~group, n + 1
+            n = kernel.list_groups(up | right, up, right, groups)
             if n == 0:
                 break
             p = kernel.without(p, load(groups, dice[game, turn] * n >> 16, up))

@@ -1,5 +1,6 @@
-"""The trial that compares two versions of the solver, on stand-ins whose strength is known."""
+"""The instruments for SameGame scores. The trial plays stand-ins whose strength is known."""
 
+import json
 import runpy
 import statistics
 import subprocess
@@ -62,3 +63,18 @@ def test_it_errs_about_one_time_in_twenty(truth, least, most):
                 return evidence > 0
 
     assert least <= statistics.mean(accepts() for _ in range(200)) <= most
+
+
+def test_simulated_workers_raise_the_score_and_are_not_played_twice(tmp_path):
+    log = tmp_path / "log"
+    options = ["--workers", "1", "30", "--time", "0.01", "--boards", "8", "--jobs", "1"]
+    command = [sys.executable, TRIAL.with_name("workers.py"), log, *options]
+    first, again = (subprocess.check_output(command, text=True) for _ in range(2))
+    assert first == again
+    scores = {1: [], 30: []}
+    for (_, workers, _), score in map(json.loads, log.read_text().splitlines()):
+        scores[workers].append(score)
+    assert len(scores[1]) == len(scores[30]) == 8
+    gain = (sum(scores[30]) - sum(scores[1])) / 8
+    assert gain > 100
+    assert f"a gain of {gain:.0f} ±" in first

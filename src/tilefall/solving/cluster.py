@@ -34,6 +34,11 @@ _GRACE = 1.03  # the share of the time after which a round that is still out is 
 _TRIES = 3  # at a task whose workers keep dying, as they do if it takes too much memory
 
 
+def round_length(seconds: float, rng: random.Random) -> float:
+    """For a search of so many seconds. Lengths differ, so that rounds do not all end at once."""
+    return min(max(seconds / _ROUNDS, 0.2), 2) * rng.uniform(0.7, 1.3)
+
+
 def _plan(question: Question, limits: Limits, known: Found) -> Plan | None:
     """On a worker. Making a plan compiles what its jobs need."""
     return question.rules.plan(question, limits, known)
@@ -179,7 +184,7 @@ class Cluster:
 
     def start(self, plan: Plan, meter: Meter) -> Result:
         seconds, now = meter.limits.time or 0, meter.seconds
-        length = min(max(seconds / _ROUNDS, 0.2), 2) * random.uniform(0.7, 1.3)
+        length = round_length(seconds, random.Random())
         return self._workers.submit(
             _round, plan.fork(meter.spent), seconds, now, now + length, lost=([], 0)
         )
