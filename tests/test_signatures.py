@@ -48,8 +48,8 @@ def test_perft(board, counts):
 @pytest.mark.parametrize(
     ("kind", "question", "expected"),
     [
-        (("samegame", (15, 15), 5), {}, (1584919664, False, 2003792)),
-        (("samegame", (15, 15), 5), {"penalty": "colors"}, (1584919664, False, 2003795)),
+        (("samegame", (15, 15), 5), {}, (1949070175, False, 2002613)),
+        (("samegame", (15, 15), 5), {"penalty": "colors"}, (1949070175, False, 2002665)),
         (("tatham-s1", (15, 10), 3), {"penalty": "total"}, (1699283267, False, 2006132)),
         (("clickomania", (10, 16), 7), {}, (2699743173, True, 973614)),
         (("samegame", (7, 7), 4), {}, (371321254, True, 1920282)),

@@ -18,7 +18,6 @@ def test_a_few_rounds_of_each_stage_improve_play(tmp_path):
     for stage in "greedy", "ranking":
         first, *_, last = (float(line.split()[-1]) for line in lines if stage in line)
         assert last > first
-    assert "polishing" in lines[-1]
     assert load_layers(tmp_path / "classic.npz")[0].shape == LAYERS[:2]
 
 

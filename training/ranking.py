@@ -1,15 +1,11 @@
-"""The later stages: which of a bucket's positions did the beam's best line go through?
+"""The second stage: which of a bucket's positions did the beam's best line go through?
 
 A beam never asks what a position is worth, only which of a bucket to keep, and its best line takes
 chances that greedy play never lives to see. So each bucket on that line is a *contest*, and the
 network learns to give the winner the highest value, by a softmax.
-
-At first the best line of every beam counts. In the end only those count that improved on another
-in the course of a long search: they are rare, but they are what the network has to find.
 """
 
 import itertools
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +18,7 @@ from tilefall.native.jit import entry
 from tilefall.samegame.engine import kernel
 from tilefall.samegame.engine.beam import NO_LINE, Bias, Workspace, leaning
 from tilefall.samegame.engine.encoding import unpack_candidate, unpack_origin
-from tilefall.samegame.engine.engine import Engine, Job, Line
+from tilefall.samegame.engine.engine import Engine
 from tilefall.samegame.engine.evaluation import UNIT, Guide, in_units, leaders, stakes
 from tilefall.samegame.engine.features import FEATURES, describe
 from tilefall.samegame.engine.kernel import Array, Shape
@@ -32,16 +28,13 @@ from tilefall.samegame.engine.plan import TUNING, Plan, Scale
 
 RIVALS = 12  # positions in a contest; the winner comes first
 BREADTH = 16
-JOBS, LONG_JOBS = 12, 300  # on each board
-LONG_POOL = 8
+JOBS = 12  # on each board
 MERCY = 0.6
 PHASES = 8  # of a game, each with a temperature of its own
 BATCH = 128
 # A softmax leaves the level of a bucket's values free, but a beam compares moves across buckets. So
 # the level is held to the first stage's, with this weight on the square of a difference in points.
 ANCHOR = 1e-6
-
-Win = tuple[Job, Line, Workspace, int]  # a beam, its line, its nodes and the last on the line
 
 
 class Contests(NamedTuple):
@@ -87,65 +80,34 @@ def _harvest(
     return n
 
 
-def _plan(engine: Engine, pool: int, seed: int) -> Plan:
-    return Plan(engine, Scale(BREADTH, BREADTH, pool), TUNING, seed, [engine.first_line()])
-
-
-def every_beam(engine: Engine, seed: int) -> Iterator[Win]:
-    """The beams of a short search, which have nothing to beat."""
-    plan = _plan(engine, 1, seed)
-    for k in range(JOBS):
-        job = plan.job(k / JOBS)._replace(breadth=BREADTH, to_beat=NO_LINE, jitter=0, mercy=MERCY)
-        line, _, work, node = engine.run_openly(job)
-        if line:
-            plan.learn([line])
-            yield job, line, work, node
-
-
-def improving_beams(engine: Engine, seed: int) -> Iterator[Win]:
-    """The beams of a long search that did better than the line they had to match."""
-    plan = _plan(engine, LONG_POOL, seed)
-    for k in range(LONG_JOBS):
-        job = plan.job(k / LONG_JOBS)._replace(breadth=BREADTH)
-        line, _, work, node = engine.run_openly(job)
-        if line:
-            plan.learn([line])
-            margin = line.value + engine.relief(line, job.mercy) - job.to_beat
-            if job.to_beat != NO_LINE and margin > 1:
-                yield job, line, work, node
-
-
-def room(count: int) -> Contests:
-    return Contests(
+def hold(
+    kinds: list[Kind], count: int, network: Network, rng: np.random.Generator
+) -> tuple[Contests, float]:
+    """So many contests, from short searches on random boards, and those searches' mean value."""
+    out = Contests(
         np.zeros((count, RIVALS, FEATURES), np.int16),
         np.zeros((count, RIVALS, 4), np.float32),
         np.zeros((count, RIVALS), np.float32),
         np.zeros(count, np.int64),
     )
-
-
-def hold(
-    out: Contests,
-    beams: Callable[[Engine, int], Iterator[Win]],
-    kinds: list[Kind],
-    network: Network,
-    rng: np.random.Generator,
-) -> float:
-    """Fill `out` from searches on random boards, and return the mean of their best values."""
     n, results = 0, []
     for width, height, colors, rules, goal in itertools.cycle(kinds):
         columns = rng.choice(list("abcdefghij"[:colors]), (width, height)).tolist()
-        engine, values = Engine(Question(Board(columns, height, rules), goal)), []
+        engine = Engine(Question(Board(columns, height, rules), goal))
         engine.guide = engine.guide._replace(network=network)
-        for job, line, work, node in beams(engine, int(rng.integers(1 << 60))):
-            setting = engine.guide, np.array(job.favor, np.int64), job.bias, engine.tiles
-            n = _harvest(engine.shape, work, node, *setting, out, n)
-            values.append(line.value)
-        if values:
-            results.append(max(values))
-        if n == len(out.phases):
+        scale, seed = Scale(BREADTH, BREADTH, 1), int(rng.integers(1 << 60))
+        plan = Plan(engine, scale, TUNING, seed, [engine.first_line()])
+        for k in range(JOBS):
+            job = plan.job(k / JOBS)._replace(to_beat=NO_LINE, jitter=0, mercy=MERCY)
+            line, _, work, node = engine.run_openly(job._replace(breadth=BREADTH))
+            if line:
+                plan.learn([line])
+                setting = engine.guide, np.array(job.favor, np.int64), job.bias, engine.tiles
+                n = _harvest(engine.shape, work, node, *setting, out, n)
+        results.append(plan.known[0].value)
+        if n == count:
             break
-    return float(np.mean(results))
+    return out, float(np.mean(results))
 
 
 class Teacher:

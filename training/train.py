@@ -3,14 +3,12 @@
     python training/train.py [NETWORK...] [--rounds N] [--contests N] [--output FOLDER]
 
 In the first stage, each round plays greedy games with the current network and fits it to what they
-scored. In the second, each round runs beams and teaches it which of their positions won. The third
-does that once more, with only the beams that gained something in long searches.
+scored. In the second, each round runs beams and teaches it which of their positions won.
 """
 
 import argparse
 import os
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the matrices are too small to share out
@@ -27,7 +25,6 @@ from tilefall.samegame.engine.network import WEIGHTS, quantized, save_layers
 ROUNDS = {"classic": 300, "general": 300, "clear": 300, "popstar": 100, "moves": 60}
 TILES_A_ROUND = 200_000
 RANKING_ROUNDS = {"classic": 8}
-POLISH_PARTS, POLISH_PASSES = 6, 2  # each part has as many contests as a ranking round
 
 
 def kinds(name: str, rng: np.random.Generator) -> list[Kind]:
@@ -84,29 +81,11 @@ def refine(name: str, layers: list[Array], rounds: int, contests: int, seed: int
     the network's own mistakes. Those differ from round to round, and fade in the mean.
     """
     rng, teacher, versions = np.random.default_rng(seed), ranking.Teacher(layers), [layers]
-    held = ranking.room(contests)
     for done in range(rounds):
-        result = ranking.hold(held, ranking.every_beam, kinds(name, rng), quantized(layers), rng)
+        held, result = ranking.hold(kinds(name, rng), contests, quantized(layers), rng)
         versions.append(teacher.learn(versions[-1], held, 0.001, rng))
         layers = [np.mean(each, 0) for each in zip(*versions, strict=True)]
         print(f"{name}: ranking round {done + 1}, short searches average {result:.1f}", flush=True)
-    return layers
-
-
-def polish(name: str, layers: list[Array], contests: int, seed: int) -> list[Array]:
-    """`layers` after learning from the beams that improved a line in long searches."""
-    rng, teacher = np.random.default_rng([seed, 1]), ranking.Teacher(layers)
-    network, held = quantized(layers), ranking.room(POLISH_PARTS * contests)
-
-    def part(k: int, own: np.random.Generator) -> float:
-        out = ranking.Contests(*(array[k * contests : (k + 1) * contests] for array in held))
-        return ranking.hold(out, ranking.improving_beams, kinds(name, own), network, own)
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(part, range(POLISH_PARTS), rng.spawn(POLISH_PARTS)))
-    print(f"{name}: polishing, long searches average {np.mean(results):.1f}", flush=True)
-    for _ in range(POLISH_PASSES):
-        layers = teacher.learn(layers, held, 0.001, rng)
     return layers
 
 
@@ -125,7 +104,6 @@ def main() -> None:
         layers = train(name, args.rounds or ROUNDS[name], args.seed)
         if rounds := RANKING_ROUNDS.get(name):
             layers = refine(name, layers, args.rounds or rounds, args.contests, args.seed)
-            layers = polish(name, layers, args.contests, args.seed)
         save_layers(args.output / f"{name}.npz", layers)
 
 

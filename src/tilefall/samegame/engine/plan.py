@@ -124,6 +124,7 @@ class Plan:
             self._pool = sorted(best.values(), key=itemgetter(0), reverse=True)[: self.scale.pool]
 
     def next_job(self, spent: float) -> Callable[[], tuple[list[Line], int]]:
+        self._harden(spent)
         return partial(self._run, self.job(spent))
 
     def _harden(self, spent: float) -> None:
@@ -141,7 +142,6 @@ class Plan:
 
     def job(self, spent: float) -> Job:
         """What to try when the share `spent` of the budget is gone."""
-        self._harden(spent)
         rng, scale, tuning, pool = self.random, self.scale, self.tuning, self._pool
         job = self._fresh_job()
         age = (tuning.settled - spent) / (tuning.settled - tuning.opening)
