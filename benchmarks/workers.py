@@ -18,17 +18,17 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 import tilefall
-from tilefall.core.search import Found, Limits, Question
+from tilefall.core.search import Found, Question
 from tilefall.samegame.engine.plan import MOVES_A_SECOND
 from tilefall.samegame.engine.search import shared_plan
-from tilefall.solving.cluster import round_length
-from tilefall.solving.request import USUAL_MEMORY
+from tilefall.solving.cluster import pooled, round_length
+from tilefall.solving.request import USUAL_MEMORY, limits_for
 
 
 def score(seed: int, workers: int, time: float) -> int:
     """On the random board of that seed."""
     (puzzle,), rng = tilefall.generate("samegame", random=True, seed=seed), random.Random(seed)
-    limits = Limits(time, threads=workers, memory=USUAL_MEMORY, seed=seed)
+    limits = pooled(limits_for(time, None, workers, USUAL_MEMORY, seed))
     plan = shared_plan(Question(puzzle.board, "score"), limits, Found())
     rounds = [(0.0, worker, []) for worker in range(workers)]  # when each ends, and its lines
     while rounds:

@@ -15,6 +15,7 @@ from distributed import Client, LocalCluster
 import tilefall
 from tilefall import InputError, replay, solve, solve_all
 from tilefall.solving import workers
+from tilefall.solving.cluster import Cluster
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,21 @@ def test_one_board_uses_every_worker(client):
     answer = solve(*boards(1), client=client, time=1.5)
     assert answer.score > 2000
     assert [done > before[worker] for worker, done in client.run(rounds_done).items()] == [True] * 2
+
+
+def test_the_memory_limit_is_each_tasks_own(client, monkeypatch):
+    scales = []
+
+    def no_rounds(self, plan, meter):
+        scales.append(plan.scale)
+        yield plan.found
+
+    monkeypatch.setattr(Cluster, "_in_rounds", no_rounds)
+    for threads, memory in [(1, 6e8), (1000, 6e8), (1000, 1e9)]:
+        monkeypatch.setattr(Cluster, "slots", lambda self, threads=threads: threads)
+        solve(*boards(1), client=client, time=600, memory=memory)
+    alone, among_many, with_more = (scale.broadest for scale in scales)
+    assert alone == among_many < with_more
 
 
 def test_a_mixed_batch_comes_back_in_order(client, cli):

@@ -39,6 +39,11 @@ def round_length(seconds: float, rng: random.Random) -> float:
     return min(max(seconds / _ROUNDS, 0.2), 2) * rng.uniform(0.7, 1.3)
 
 
+def pooled(limits: Limits) -> Limits:
+    """The limits of all threads together, where each has `limits.memory` to itself."""
+    return replace(limits, memory=limits.memory * limits.threads)
+
+
 def _plan(question: Question, limits: Limits, known: Found) -> Plan | None:
     """On a worker. Making a plan compiles what its jobs need."""
     return question.rules.plan(question, limits, known)
@@ -138,7 +143,7 @@ class Cluster:
         self, question: Question, limits: Limits, known: Found
     ) -> Generator[Found, None, Plan | None]:
         """The plan, if there is one. Every worker then compiles for it before the clock starts."""
-        board, request = question.board, (_plan, question, limits, known)
+        board, request = question.board, (_plan, question, pooled(limits), known)
         plan = yield from self._await(self._workers.submit(*request), known)
         kind = board.width, board.height, len(board.colors)
         if plan and kind not in self._compiled:
