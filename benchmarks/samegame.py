@@ -62,6 +62,25 @@ def plot(
     figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
 
 
+def measure(
+    boards: list[tilefall.Board], time: float, threads: int, seed: int, theirs: dict[str, list[int]]
+) -> list[int]:
+    found = list(tilefall.solve_all(boards, time=time, threads=threads, seed=seed))
+    scores = [solution.score for solution in found]
+    mean, error = statistics.mean(scores), statistics.pstdev(scores) / len(scores) ** 0.5
+    print(
+        f"{time:g} s, seed {seed}: total {sum(scores):,}, mean {mean:.1f} ± {error:.1f}, "
+        f"{sum(s.cleared for s in found)} cleared, "
+        f"longest search {max(s.seconds for s in found):.3f} s",
+        flush=True,
+    )
+    for board, solution, *others in zip(boards, found, *theirs.values(), strict=True):
+        if others and solution.score > max(others):
+            moves = " ".join(f"({x},{y})" for x, y in solution.moves)
+            print(f"{board.name} beats {max(others)} with {solution.score}:", moves)
+    return scores
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     source = parser.add_mutually_exclusive_group(required=True)
@@ -71,32 +90,20 @@ def main() -> None:
     parser.add_argument("--published", type=Path, metavar="CSV")
     parser.add_argument("--time", type=float, nargs="*", default=[10])
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, nargs="+", default=[0], help="several give a mean")
     parser.add_argument("--scores", type=Path, help="a JSON file that gathers scores across runs")
     parser.add_argument("--plot", type=Path, help="draw total against time (needs matplotlib)")
     args = parser.parse_args()
     if args.folder:
         boards = [b for path in sorted(args.folder.glob("*.txt")) for b in tilefall.load_all(path)]
     else:
-        puzzles = tilefall.generate(args.rules, random=True, count=args.random, seed=args.seed)
+        puzzles = tilefall.generate(args.rules, random=True, count=args.random, seed=args.seed[0])
         boards = [puzzle.board for puzzle in puzzles]
     theirs = published_scores(args.published, len(boards)) if args.published else {}
     ours = json.loads(args.scores.read_text()) if args.scores and args.scores.exists() else {}
     for time in args.time:
-        found = list(tilefall.solve_all(boards, time=time, threads=args.threads, seed=args.seed))
-        ours[f"{time:g}"] = [solution.score for solution in found]
-        scores = ours[f"{time:g}"]
-        mean, error = statistics.mean(scores), statistics.pstdev(scores) / len(scores) ** 0.5
-        print(
-            f"{time:g} s: total {sum(ours[f'{time:g}']):,}, mean {mean:.1f} ± {error:.1f}, "
-            f"{sum(s.cleared for s in found)} "
-            f"cleared, longest search {max(s.seconds for s in found):.3f} s",
-            flush=True,
-        )
-        for board, solution, *others in zip(boards, found, *theirs.values(), strict=True):
-            if others and solution.score > max(others):
-                moves = " ".join(f"({x},{y})" for x, y in solution.moves)
-                print(f"{board.name} beats {max(others)} with {solution.score}:", moves)
+        runs = [measure(boards, time, args.threads, seed, theirs) for seed in args.seed]
+        ours[f"{time:g}"] = [round(statistics.mean(each)) for each in zip(*runs, strict=True)]
         if args.scores:
             write_file(args.scores, json.dumps(ours))
     columns = {f"{time} s": ours[time] for time in sorted(ours, key=float)}
