@@ -47,9 +47,17 @@ def plot(
     for name, scores in sorted(theirs.items(), key=lambda item: sum(item[1])):
         axes.axhline(sum(scores), color="0.65", linewidth=0.8, linestyle="--")
         lift = 12 if sum(scores) - below < 0.004 * sum(scores) else 3
-        place, below = (times[0], sum(scores)), sum(scores)
-        label = f"{name}: {below:,}"
-        axes.annotate(label, place, (0, lift), textcoords="offset points", color="0.35", size=8)
+        below = sum(scores)
+        passed = below < statistics.median(totals)  # the label goes where the curve is not
+        axes.annotate(
+            f"{name}: {below:,}",
+            (times[-1 if passed else 0], below),
+            (0, lift),
+            textcoords="offset points",
+            ha="right" if passed else "left",
+            color="0.35",
+            size=8,
+        )
     axes.plot(times, totals, "o-", color="#0072b2")
     for point in zip(times, totals, strict=True):
         axes.annotate(f"{point[1]:,}", point, (4, -13), textcoords="offset points", color="#0072b2")
