@@ -6,7 +6,8 @@ A small machine plays a large cluster. Every round is searched in full, with the
 lengths of a real cluster, but the workers take turns, and their clocks count moves. A round sees
 only what had come back when it began. Travel costs nothing here; cluster.py measures that.
 
-Each search is added to LOG, so a run that is stopped goes on where it was.
+Each search is added to LOG, so a run that is stopped goes on where it was. Start a new LOG
+after a change to the solver.
 """
 
 import argparse
@@ -67,10 +68,10 @@ def main() -> None:
     table = {n: [scores[seed, n, args.time] for seed in range(args.boards)] for n in args.workers}
     for workers, row in table.items():
         gains = [ours - base for ours, base in zip(row, table[args.workers[0]], strict=True)]
-        margin = 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
+        error = statistics.stdev(gains) / len(gains) ** 0.5
         print(
             f"{workers} workers: {statistics.mean(row):,.0f}, "
-            f"a gain of {statistics.mean(gains):.0f} ± {margin:.0f} (95%)"
+            f"a gain of {statistics.mean(gains):.0f} with a standard error of {error:.0f}"
         )
 
 
