@@ -72,9 +72,10 @@ def test_simulated_workers_raise_the_score_and_are_not_played_twice(tmp_path):
     first, again = (subprocess.check_output(command, text=True) for _ in range(2))
     assert first == again
     scores = {1: [], 30: []}
-    for (_, workers, _), score in map(json.loads, log.read_text().splitlines()):
+    for (_, workers, _), score in sorted(map(json.loads, log.read_text().splitlines())):
         scores[workers].append(score)
     assert len(scores[1]) == len(scores[30]) == 8
     gain = (sum(scores[30]) - sum(scores[1])) / 8
     assert gain > 100
-    assert f"a gain of {gain:.0f} ±" in first
+    squares = sum((many - one - gain) ** 2 for one, many in zip(*scores.values(), strict=True))
+    assert f"a gain of {gain:.0f} with a standard error of {(squares / 7 / 8) ** 0.5:.0f}" in first
