@@ -98,19 +98,22 @@ def main() -> None:
     parser.add_argument("--published", type=Path, metavar="CSV")
     parser.add_argument("--time", type=float, nargs="*", default=[10])
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--seed", type=int, nargs="+", default=[0], help="several give a mean")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--runs", type=int, default=1, help="the mean of this many seeds in a row")
     parser.add_argument("--scores", type=Path, help="a JSON file that gathers scores across runs")
     parser.add_argument("--plot", type=Path, help="draw total against time (needs matplotlib)")
     args = parser.parse_args()
     if args.folder:
         boards = [b for path in sorted(args.folder.glob("*.txt")) for b in tilefall.load_all(path)]
     else:
-        puzzles = tilefall.generate(args.rules, random=True, count=args.random, seed=args.seed[0])
+        puzzles = tilefall.generate(args.rules, random=True, count=args.random, seed=args.seed)
         boards = [puzzle.board for puzzle in puzzles]
     theirs = published_scores(args.published, len(boards)) if args.published else {}
     ours = json.loads(args.scores.read_text()) if args.scores and args.scores.exists() else {}
     for time in args.time:
-        runs = [measure(boards, time, args.threads, seed, theirs) for seed in args.seed]
+        runs = [
+            measure(boards, time, args.threads, args.seed + k, theirs) for k in range(args.runs)
+        ]
         ours[f"{time:g}"] = [round(statistics.mean(each)) for each in zip(*runs, strict=True)]
         if args.scores:
             write_file(args.scores, json.dumps(ours))
