@@ -6,6 +6,7 @@ import random
 import sys
 import threading
 
+import numpy as np
 import pytest
 
 import tilefall
@@ -98,6 +99,13 @@ def test_mercy_ranks_a_near_miss_but_never_changes_its_score(penalty):
         assert line.value == game.score
         reliefs.append(finder.relief(line, 0.8))
     assert max(reliefs) > 500
+
+
+def test_a_beam_goes_on_when_a_better_way_to_its_only_position_found_no_room():
+    """That befalls the first beam on about one board in 2,000, such as this."""
+    columns = np.random.default_rng(10000173).choice(list("abcde"), (15, 15)).tolist()
+    board = Board(columns, 15)
+    assert not legal_moves(replay(board, solve(board, time=0.01).moves).board)
 
 
 def test_effort_gives_one_answer_on_any_threads_and_seeds_differ():

@@ -244,7 +244,8 @@ def run_beam(
                 break
             child, queued, node = spare, 0, unpack_valued(heaps[_at(rank)])[1]
             score, counts = facts[_at(node), SCORE], work.counts[_at(node), : len(favor)]
-            if recall(work.seen, facts[_at(node), _HASH], -BEYOND) > in_units(guide, score):
+            outdone = recall(work.seen, facts[_at(node), _HASH], -BEYOND) > in_units(guide, score)
+            if outdone and rank > first:  # the better way there may have found no room
                 continue
             p, saved = kernel.get(work.positions, node, shape), leaders(counts, favor)[0]
             up, right = links(p)
