@@ -24,6 +24,7 @@ site: .venv/installed
 	$(BIN)/python site/build.py $(if $(LEVELS),--levels "$$LEVELS")
 
 train: .venv/installed
+	$(BIN)/pip install -q -e ".[train]"
 	$(BIN)/python training/train.py
 
 gif: .venv/installed

@@ -18,6 +18,7 @@ from tilefall.samegame import kernel
 from tilefall.samegame.kernel import Array, Shape, links
 from tilefall.samegame.search.beam import Bias
 from tilefall.samegame.search.finder import Finder, Job
+from tilefall.samegame.search.layer import Layer
 
 
 def boards(count: int, size: tuple[int, int], colors: int, rules: str = "samegame") -> list:
@@ -95,8 +96,9 @@ def measure_sizes() -> None:
                 for result in results:
                     line, _ = finder.run(Job((), 30, finder.even_favor, Bias(finder.hold)))
                     result.append(line.value if goal == "score" else finder.tiles - sum(line.sizes))
-                    zeros = tuple(map(np.zeros_like, finder.guide.network))
-                    finder.guide = finder.guide._replace(network=zeros)
+                    network = finder.guide.network
+                    silent = network._replace(last=Layer(*map(np.zeros_like, network.last)))
+                    finder.guide = finder.guide._replace(network=silent)
             row += [f"{np.mean(result):,.{int(goal == 'clear')}f}" for result in results]
         print(f"| {size[0]}x{size[1]}, {colors} |", " | ".join(row), "|", flush=True)
 

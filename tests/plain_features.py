@@ -1,8 +1,10 @@
-"""The SameGame evaluation's features in plain Python, over sets of cells."""
+"""The SameGame evaluation's inputs in plain Python, over sets of cells."""
 
 import math
 from collections import Counter
 from itertools import pairwise
+
+import numpy as np
 
 WHOLE = 181
 
@@ -204,3 +206,31 @@ def plain_features(columns, first_color, second_color):
         "counts.triples": 4 * [*counts.values()].count(3),
         "counts.colors": 4 * len(counts),
     }
+
+
+def window(cells, x, y, far=True):
+    rows = [row for column, row in cells if column == x]
+    beyond = [any(row > y + 3 for row in rows), any(row < y - 3 for row in rows)]
+    return [y + dy in rows for dy in range(-3, 4)] + (beyond if far else [False, False])
+
+
+def plain_sight(columns, first, second, layers):
+    """The sum of the columns' views, in floating point."""
+    now, (w1, b1, w2, b2, w3, b3) = View(columns, first, second), layers
+    stacked = now.matching((0, 1), (0, -1))
+    total = 0
+    for x in now.xs:
+        sums = 0
+        for y, color in enumerate(now.columns[x]):
+            same = {tile for tile in now.tiles if now.color[tile] == color}
+            seen = [window(cells, x + dx, y) for cells in (same, now.first) for dx in (-1, 0, 1)]
+            seen += [window(cells, x, y) for cells in (now.second, now.tiles, now.tiles - now.lone)]
+            seen += [window(stacked | now.matching((-dx, 0)), x + dx, y, False) for dx in (-1, 1)]
+            seen += [window(now.tiles, x + dx, y, False) for dx in (-1, 1)]
+            seen += [window(now.up, x, y, False)]
+            sums += np.maximum(np.ravel(seen) @ w1 + b1, 0)
+        view = np.maximum(np.maximum(sums @ w2 + b2, 0) @ w3 + b3, -4)
+        share = sum((column < x) + (column == x) / 2 for column, _ in now.first) / len(now.first)
+        view[:8] *= int(min(share, 1 - share) * 32 * (4096 - 4096 % len(now.first)) / 4096) / 16
+        total += view
+    return total

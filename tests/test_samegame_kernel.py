@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from plain_features import plain_features
+from plain_features import plain_features, plain_sight
 
 from tilefall import Board, InputError, TilefallError, legal_moves, play
 from tilefall.core.search import Question
@@ -15,7 +15,7 @@ from tilefall.samegame import kernel
 from tilefall.samegame.kernel import first_spot, flood, links, tile_at
 from tilefall.samegame.objective import count_colors
 from tilefall.samegame.packing import Packing
-from tilefall.samegame.search import evaluation, network
+from tilefall.samegame.search import evaluation, network, sight
 from tilefall.samegame.search.features import FEATURES, NAMES, describe
 from tilefall.samegame.search.finder import Finder
 
@@ -139,20 +139,21 @@ def test_larger_boards_are_refused(kind):
 
 
 @entry
-def evaluate(shape, start, tiles, counts, favor, guide, features, scratch):
+def evaluate(shape, start, tiles, counts, favor, guide, features, scratch, memory):
     p = kernel.get(start, 0, shape)
     count_colors(p, counts)
     first, second = evaluation.leaders(counts, favor)
     describe(p, tiles, counts, first, second, features)
-    value = evaluation.estimate(p, tiles, counts, (first, second), guide, scratch)
+    value = evaluation.estimate(p, tiles, counts, (first, second), guide, scratch, memory)
     return (value, first, second, *evaluation.stakes(guide, tiles, counts[first], counts[second]))
 
 
-def evaluated(finder):
-    features, scratch = np.zeros((2, FEATURES), np.int16)
+def evaluated(finder, memory=None):
+    features, scratch = np.zeros(FEATURES, np.int16), np.zeros(network.VALUES, np.int16)
+    memory = np.zeros(sight.LEAST_MEMORY, np.int64) if memory is None else memory
     counts, favor = np.zeros(finder.colors + 1, np.int64), np.array(finder.even_favor)
     position = finder.shape, finder.start, finder.tiles, counts, favor
-    return features, *evaluate(*position, finder.guide, features, scratch)
+    return features, *evaluate(*position, finder.guide, features, scratch, memory)
 
 
 def test_every_feature_equals_its_plain_version():
@@ -173,17 +174,41 @@ def test_every_feature_equals_its_plain_version():
 
 
 @pytest.mark.parametrize(
-    ("name", "goal", "colors"),
-    [("classic", "score", 5), ("general", "score", 3), ("clear", "clear", 6)],
+    ("name", "goal", "colors", "size"),
+    [
+        ("classic", "score", 5, (15, 15)),
+        ("classic", "score", 5, (16, 16)),
+        ("classic", "score", 5, (8, 24)),
+        ("general", "score", 3, (15, 15)),
+        ("clear", "clear", 6, (15, 15)),
+    ],
 )
-def test_the_integer_network_follows_the_trained_one(name, goal, colors):
-    w1, b1, w2, b2, w3, b3 = network.load_layers(network.WEIGHTS / f"{name}.npz")
+def test_the_integer_network_follows_the_trained_one(name, goal, colors, size):
+    w1, b1, w2, b2, w3, b3, *eyes = network.load_layers(network.WEIGHTS / f"{name}.npz")
     for seed in range(10):
-        board = random_board(random.Random(seed), 15, 15 - seed, colors)
-        features, value, _, _, *stakes = evaluated(Finder(Question(board, goal)))
+        board = random_board(random.Random(seed), size[0], size[1] - seed, colors)
+        for _ in range(seed):
+            board = play(board, legal_moves(board)[-1])
+        finder = Finder(Question(board, goal))
+        features, value, first, second, *stakes = evaluated(finder)
+        if eyes:
+            leaders = (finder.packing.colors[code - 1] for code in (first, second))
+            features = np.concatenate([features, 64 * plain_sight(board.columns, *leaders, eyes)])
         outputs = np.maximum(np.maximum(features @ w1 + b1, 0) @ w2 + b2, 0) @ w3 + b3
         expected = outputs[:4] @ stakes / 8 + stakes[1]
         assert value / evaluation.UNIT == pytest.approx(expected, abs=sum(stakes) / 200)
+
+
+@pytest.mark.parametrize("views", [3, 64, 4096])
+def test_what_the_sight_remembers_never_changes_a_value(views):
+    rng, memory = random.Random(views), np.zeros(sight.LEAST_MEMORY + views * sight.WORDS, np.int64)
+    board, guide = random_board(rng, 15, 15, 5), None
+    while len(board.colors) == 5 and legal_moves(board):
+        finder = Finder(Question(board, "score"))
+        guide = finder.guide = guide or finder.guide
+        assert evaluated(finder, memory)[1] == evaluated(finder)[1]
+        board = play(board, rng.choice(legal_moves(board)))
+    assert memory.any()
 
 
 @pytest.mark.parametrize("stored", [{}, {"features": np.array(NAMES[::-1])}])

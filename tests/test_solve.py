@@ -86,19 +86,19 @@ def test_threads_that_share_a_proof_reach_the_optimum(memory, monkeypatch):
         assert not any(ended for _, _, ended in steps)
 
 
-@pytest.mark.parametrize("penalty", ["none", "total"])
-def test_mercy_ranks_a_near_miss_but_never_changes_its_score(penalty):
+@pytest.mark.parametrize(("penalty", "mercy"), [("none", 0.8), ("total", 0.8), ("none", -0.1)])
+def test_mercy_ranks_a_near_miss_but_never_changes_its_score(penalty, mercy):
     from tilefall.samegame.search.beam import Bias
     from tilefall.samegame.search.finder import Finder, Job
 
     reliefs = []
     for seed in range(12):
         finder = Finder(Question(board := random_board(seed), "score", penalty))
-        line, _ = finder.run(Job((), 3, finder.even_favor, Bias(finder.hold), mercy=0.8))
+        line, _ = finder.run(Job((), 3, finder.even_favor, Bias(finder.hold), mercy=mercy))
         game = replay(board, finder.packing.moves(line.spots), penalty=penalty)
         assert line.value == game.score
-        reliefs.append(finder.relief(line, 0.8))
-    assert max(reliefs) > 500
+        reliefs.append(finder.relief(line, mercy))
+    assert max(relief * np.sign(mercy) for relief in reliefs) > 500
 
 
 def test_a_beam_goes_on_when_a_better_way_to_its_only_position_found_no_room():

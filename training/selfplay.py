@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from fit import Batch, fit, whitening
+import torch
+from model import Model, descend
 
 from tilefall.core.registry import rule_set
 from tilefall.native.jit import entry
@@ -96,8 +97,8 @@ def _play(
                 child_up, child_right = links(child)
                 value = in_units(guide, final_value(objective, counts))
                 if nonzero_lanes(seeds_of(child, child_up, child_right, mechanics)):
-                    leading = leaders(counts, favor)
-                    value = estimate(child, tiles - size, counts, leading, guide, values)
+                    leading = leaders(counts, favor)  # without sight, any array is a memory
+                    value = estimate(child, tiles - size, counts, leading, guide, values, counts)
                 counts[code] += size
                 gain = in_units(guide, objective.points[size])
                 if value + gain > best[0]:
@@ -165,17 +166,14 @@ def play(
 def learn(
     layers: list[Array], samples: Samples, steps: int, rate: float, rng: np.random.Generator
 ) -> list[Array]:
-    def batch() -> Batch:
-        rows = rng.integers(len(samples.targets), size=BATCH)
-        features, at_stake, targets, weights = (array[rows] for array in samples)
-
-        def slopes(outputs: Array) -> Array:
-            errors = (outputs * at_stake).sum(1) - targets
-            errors *= weights * np.where(errors < 0, OPTIMISM, 1 - OPTIMISM)
-            return errors[:, None] * at_stake
-
-        return features, slopes
-
     some = samples.features[rng.integers(len(samples.targets), size=20_000)]
-    whiten = whitening(np.cov(some.T) + 2 * np.eye(FEATURES))
-    return fit(layers, batch, some.mean(0).astype(np.float32), whiten, steps, rate)
+    model = Model(layers, some.mean(0), np.cov(some.T) + 2 * np.eye(FEATURES), sees=False)
+
+    def loss() -> torch.Tensor:
+        rows = rng.integers(len(samples.targets), size=BATCH)
+        at_stake, targets, weights = (torch.from_numpy(array[rows]) for array in samples[1:])
+        errors = (model(samples.features[rows]) * at_stake).sum(1) - targets
+        return (errors**2 * weights * torch.where(errors < 0, OPTIMISM, 1 - OPTIMISM)).sum()
+
+    descend(model, (loss() for _ in range(steps)), steps, rate)
+    return model.layers()

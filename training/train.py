@@ -1,22 +1,28 @@
 """Train SameGame's evaluation networks from nothing, on random boards.
 
-    python training/train.py [NETWORK...] [--rounds N] [--contests N] [--output FOLDER]
+    python training/train.py [NETWORK...] [--boards N] [--data FOLDER] [--output FOLDER]
 
 In the first stage, each round plays greedy games with the current network and fits it to what they
-scored. In the second, each round runs beams and teaches it which of their positions won.
+scored. In the second, each round labels positions by search, on as many boards as all rounds before
+it, and fits the network to all labels so far. They stay in --data, and are made only if missing.
 """
 
 import argparse
+import multiprocessing
 import os
 from collections import deque
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the matrices are too small to share out
 
 import numpy as np
-import ranking
 import selfplay
-from fit import untrained
+import torch
+from contests import labelled
+from model import untrained
+from ranking import Pupil
 from selfplay import BATCH, Kind, Samples, play
 
 from tilefall.samegame.kernel import Array
@@ -24,7 +30,8 @@ from tilefall.samegame.search.network import WEIGHTS, quantized, save_layers
 
 ROUNDS = {"classic": 300, "general": 300, "clear": 300, "popstar": 100, "moves": 60}
 TILES_A_ROUND = 200_000
-RANKING_ROUNDS = {"classic": 8}
+DOUBLINGS = 5  # of the labelled boards
+BOARDS_A_FILE = 100
 
 
 def kinds(name: str, rng: np.random.Generator) -> list[Kind]:
@@ -74,36 +81,54 @@ def train(name: str, rounds: int, seed: int) -> list[Array]:
     return layers
 
 
-def refine(name: str, layers: list[Array], rounds: int, contests: int, seed: int) -> list[Array]:
-    """The mean of `layers` and of the network after each round.
+def label(layers: list[Array], boards: int, seed: int, path: Path) -> float:
+    """Write one file of contests. Returns the mean score of its boards."""
+    rng = np.random.default_rng([seed, int(path.stem)])
+    chosen = [kind for _ in range(boards) for kind in kinds("classic", rng)][:boards]
+    contests, score = labelled(chosen, quantized(layers), rng)
+    with path.with_suffix(".part").open("wb") as file:
+        np.save(file, contests)
+    path.with_suffix(".part").replace(path)
+    return score
 
-    A position that the network likes is the likelier to win, so each round also confirms some of
-    the network's own mistakes. Those differ from round to round, and fade in the mean.
-    """
-    rng, teacher, versions = np.random.default_rng(seed), ranking.Teacher(layers), [layers]
-    for done in range(rounds):
-        held, result = ranking.hold(kinds(name, rng), contests, quantized(layers), rng)
-        versions.append(teacher.learn(versions[-1], held, 0.001, rng))
-        layers = [np.mean(each, 0) for each in zip(*versions, strict=True)]
-        print(f"{name}: ranking round {done + 1}, short searches average {result:.1f}", flush=True)
+
+def refine(layers: list[Array], boards: int, folder: Path, seed: int) -> list[Array]:
+    """`layers` with sight. The first file is held out."""
+    each = max(1, min(BOARDS_A_FILE, boards >> DOUBLINGS))
+    paths = [folder / f"{number:05}.npy" for number in range(1 + boards // each)]
+    rng, pupil = np.random.default_rng(seed), None
+    folder.mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        for halvings in range(DOUBLINGS, -1, -1):
+            held, *files = paths[: 1 + max(1, len(paths) - 1 >> halvings)]
+            missing = [path for path in (held, *files) if not path.exists()]
+            if scores := list(pool.map(partial(label, layers, each, seed), missing)):
+                print(f"classic: {len(scores) * each} searches average {np.mean(scores):.1f}")
+            pupil = pupil or Pupil(layers, np.load(held))
+            pupil.learn(files, 2, 0.003, rng)
+            layers, error = pupil.model.layers(), pupil.ranking_error(np.load(held))
+            print(f"classic: {len(files) * each} boards, ranking error {error:.4f}", flush=True)
     return layers
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("names", nargs="*", default=ROUNDS, help=", ".join(ROUNDS))
-    parser.add_argument("--rounds", type=int, help="in place of each network's own")
-    parser.add_argument("--contests", type=int, default=70_000, help="in a ranking round")
+    parser.add_argument("--rounds", type=int, help="of the first stage, in place of each one's own")
+    parser.add_argument("--boards", type=int, default=25_600, help="for the second stage")
+    parser.add_argument("--data", type=Path, default=Path(__file__).parents[1] / "build/contests")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     if unknown := set(args.names) - set(ROUNDS):
         parser.error(f"no such network: {', '.join(sorted(unknown))}")
     args.output.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(args.seed)
+    torch.set_flush_denormal(True)  # weights that decay to nothing would be slow
     for name in args.names:
         layers = train(name, args.rounds or ROUNDS[name], args.seed)
-        if rounds := RANKING_ROUNDS.get(name):
-            layers = refine(name, layers, args.rounds or rounds, args.contests, args.seed)
+        if name == "classic":
+            layers = refine(layers, args.boards, args.data, args.seed)
         save_layers(args.output / f"{name}.npz", layers)
 
 

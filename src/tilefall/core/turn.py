@@ -42,5 +42,8 @@ class Turn(NamedTuple):
         raise NotImplementedError
 
     def guide(self) -> tuple[Any, int]:
-        """The guide for `evaluate`, and how many words of scratch it needs."""
+        """The guide for `evaluate`, and how many words of scratch it needs.
+
+        Scratch starts as zeros. What is more than that may serve as a cache from call to call.
+        """
         raise NotImplementedError

@@ -67,6 +67,8 @@ def evaluate(state: Array, _: int, out: Array, turn: Any, guide: Any) -> int:
     if state[OVER]:
         value[0] = -np.inf if turn.puzzle and not game.ending(turn, now) else 0
     else:
+        for i in range(len(out)):
+            out[i] = 0
         value[0] = turn.evaluate(now.position, now.moves_left, guide, out[1:])
     return 0
 

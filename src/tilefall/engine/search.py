@@ -85,8 +85,8 @@ def _by_level(nodes: Numbers) -> list[tuple[int, Numbers]]:
 def _to_come(game: Game, states: Numbers, nodes: Numbers, evaluate: Evaluate | None) -> Array:
     count, turn = len(nodes), game.turn
     if evaluate is None:
-        values = np.empty(count, np.float64)
-        _judge(turn, game.guide, states, nodes, np.empty(game.header[ROOM], np.int64), values)
+        values, scratch = np.empty(count), np.zeros(game.header[ROOM] + 32 * count, np.int64)
+        _judge(turn, game.guide, states, nodes, scratch, values)
         return values
     _observe(turn, states, nodes, cells := np.empty((count, turn.width * turn.height), np.int8))
     answer = evaluate(cells.reshape(count, turn.width, turn.height))

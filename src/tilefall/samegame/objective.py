@@ -56,10 +56,11 @@ def fewest_moves(smallest: int, tiles: int) -> Objective:
 def softened(objective: Objective, mercy: float) -> Objective:
     """`objective` in which a near miss keeps about the share `mercy` of the bonus for clearing.
 
-    Each tile left takes a fortieth of the bonus from that.
+    Each tile left takes a fortieth of the bonus from that. A `mercy` below 0 is instead the share
+    of the bonus that each tile left costs, beyond the bonus itself.
     """
-    ending = objective.ending
-    shares = np.maximum(mercy - np.arange(len(ending)) / 40, 0)
+    ending, left = objective.ending, np.arange(len(objective.ending))
+    shares = mercy * left if mercy < 0 else np.maximum(mercy - left / 40, 0)
     relief = (shares * max(ending[0] - ending[1], 0)).astype(np.int64)
     relief[0] = 0
     best_ending = np.maximum.accumulate((ending + relief)[::-1])[::-1].copy()

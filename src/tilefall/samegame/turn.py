@@ -26,9 +26,11 @@ from tilefall.samegame import kernel
 from tilefall.samegame.kernel import MAX_COLORS, Array, Mechanics, Position, pack_spot
 from tilefall.samegame.objective import FEWEST_MOVES, count_colors, objective_for, objective_of
 from tilefall.samegame.search.evaluation import estimate, guide_for, in_units, leaders
-from tilefall.samegame.search.features import FEATURES
+from tilefall.samegame.search.network import VALUES
+from tilefall.samegame.search.sight import LEAST_MEMORY
 
 STEPWISE = False  # unlike the rest of the package, as it calls `dice`
+_SCRATCH = MAX_COLORS + 1 + VALUES // 4  # words, before the sight's memory
 _DEALS = 1000  # tries at a random board with a move, before one is made on purpose
 
 
@@ -61,15 +63,17 @@ class SameGameTurn(Turn):
         if not guide.saved.any():  # then the estimate is only of what is lost from a clean sweep
             scale[1:] = (self.points[1:] / np.arange(1, cells + 1)).clip(0).max(), self.ending[0]
         favor = np.ones(max(colors, 2) + 1, np.int64)
-        return (guide, favor, scale), MAX_COLORS + 2 + FEATURES // 4
+        return (guide, favor, scale), _SCRATCH + LEAST_MEMORY
 
     @inlined
     def evaluate(self, p: Position, moves_left: int, judge: Any, scratch: Array) -> float:
         (guide, favor, scale), tiles = judge, self.tiles(p)
-        counts, values = scratch[: len(favor)], scratch[MAX_COLORS + 1 :].view(np.int16)
+        counts, values = scratch[: len(favor)], scratch[MAX_COLORS + 1 : _SCRATCH].view(np.int16)
         counts[0] = 0
         count_colors(p, counts)
-        units = estimate(p, tiles, counts, leaders(counts, favor), guide, values)
+        units = estimate(
+            p, tiles, counts, leaders(counts, favor), guide, values, scratch[_SCRATCH:]
+        )
         return units * scale[0] + tiles * scale[1] + scale[2]
 
     @inlined

@@ -9,12 +9,13 @@ The evaluation takes half of the time. So a guess (see guesses.py) turns most mo
 stands in for the value of most others until they have survived in their bucket.
 """
 
+import ctypes
 from typing import NamedTuple
 
 import numpy as np
 
 from tilefall.native.jit import entry, inlined
-from tilefall.native.memory import aligned
+from tilefall.native.memory import aligned, block
 from tilefall.native.simd import count, digest, load, nonzero_lanes, select, splat, store
 from tilefall.samegame import kernel
 from tilefall.samegame.kernel import MAX_COLORS, Array, Mechanics, Shape, links, seeds_of
@@ -36,7 +37,6 @@ from tilefall.samegame.search.evaluation import (
     leaders,
     worth_trying,
 )
-from tilefall.samegame.search.features import FEATURES
 from tilefall.samegame.search.guesses import (
     BEYOND,
     column_hashes,
@@ -47,6 +47,8 @@ from tilefall.samegame.search.guesses import (
     note,
     recall,
 )
+from tilefall.samegame.search.network import VALUES
+from tilefall.samegame.search.sight import WORDS
 
 NO_LINE = -(1 << 62)  # below the value of any line
 _DOUBT = 6 * UNIT  # a move expected to clear a full bucket's bar by less is not worth making
@@ -54,6 +56,7 @@ _SLIP = 100 * UNIT  # nor is one that falls so far below the worst position of i
 _MARGIN = 40 * UNIT  # a move seldom gains this much more than its rough guess
 _LARGE = 8  # a group of this size changes too much for a guess to rank it
 _SEEN, _GAINS = 32, 256  # slots in those tables, at least, for each node of a bucket
+_VIEWS, _MOST_VIEWS = 4096, 1 << 17  # that the sight remembers: for each such node, and in all
 _GUESSED = 1  # the bit of a value that marks it as a guess
 
 # A node's facts: its score, its hash, the key of the move that made it, and its valued origin.
@@ -85,6 +88,7 @@ class Workspace(NamedTuple):
     sizes: Array  # of the buckets
     seen: Array  # for a position, the best score that has reached it, in UNITs
     gains: Array  # for a move, how it has changed the value in like surroundings
+    views: Array  # the sight's memory
     values: Array
     line: Array
     groups: Array  # of one node
@@ -100,7 +104,9 @@ def broadest_beam(shape: Shape, tiles: int, memory: int) -> int:
     """The broadest beam that fits in `memory` bytes."""
     node = kernel.new_positions(1, shape).nbytes + 2 * len(_COUNTS) + 8 * len(_FACTS) + 8
     tables = 2 * 8 * (_SEEN + _GAINS)  # which are rounded up to a power of two
-    return max(1, min(memory // ((tiles + 1) * node + tables), MAX_NODES // (tiles + 1)))
+    each, view = (tiles + 1) * node + tables, 8 * WORDS
+    fitting = max(memory // (each + _VIEWS * view), (memory - _MOST_VIEWS * view) // each)
+    return max(1, min(fitting, MAX_NODES // (tiles + 1)))
 
 
 def workspace(shape: Shape, tiles: int, breadth: int) -> Workspace:
@@ -113,7 +119,8 @@ def workspace(shape: Shape, tiles: int, breadth: int) -> Workspace:
         np.zeros(tiles + 1, np.int64),
         np.zeros(_slots(_SEEN * breadth), np.int64),
         np.zeros(_slots(_GAINS * breadth), np.int64),
-        aligned(FEATURES, np.int16),
+        block(ctypes.c_int64, min(_VIEWS * breadth, _MOST_VIEWS) * WORDS),
+        aligned(VALUES, np.int16),
         np.zeros(tiles + 1, np.int64),
         kernel.new_positions(tiles // len(shape) + 1, shape),
         np.zeros((tiles, 4), np.int64),
@@ -154,7 +161,7 @@ def _evaluate(
     first, second = leading = leaders(counts, favor)
     p, origin = kernel.get(work.positions, node, shape), unpack_valued(facts[ORIGIN])[1]
     worth = in_units(guide, facts[SCORE]) + leaning(bias, guide, counts[first], counts[second])
-    worth += estimate(p, np.int64(counts[0]), counts, leading, guide, work.values)
+    worth += estimate(p, np.int64(counts[0]), counts, leading, guide, work.values, work.views)
     facts[ORIGIN] = pack_valued(worth & ~_GUESSED, origin)
     learn(work.gains, facts[_MOVE], worth - _worth(work, unpack_origin(origin)[0]))
 
@@ -209,11 +216,11 @@ def run_beam(
     work: Workspace,
     best: int,
     stop: Array,
-) -> tuple[int, int, int, int]:
+) -> tuple[int, int, int]:
     """Look for a line from `start` worth more than `best`, unless `stop[0]` is set meanwhile.
 
-    Returns its value, its length (0 if there is none), the number of moves tried, and the node
-    before its last move. Its spots are in `work.line`, last first.
+    Returns its value, its length (0 if there is none) and the number of moves tried. Its spots are
+    in `work.line`, last first.
     """
     facts, heaps, sizes, queue = work.facts, work.heaps, work.sizes, work.queue
     top, spare, breadth = len(sizes) - 1, len(heaps), len(heaps) // len(sizes)
@@ -286,9 +293,9 @@ def run_beam(
                 child += 1
             if sizes[tiles] == breadth:
                 floor = unpack_valued(heaps[_at(end - 1)])[0] - _SLIP
-    length, end = 0, unpack_origin(last)[0]
+    length = 0
     while last != NO_ORIGIN:
         node, work.line[length] = unpack_origin(last)
         length += 1
         last = unpack_valued(facts[node, ORIGIN])[1] if node != root else NO_ORIGIN
-    return best, length, tried, end
+    return best, length, tried

@@ -18,8 +18,9 @@ from tilefall.native.jit import inlined
 from tilefall.native.simd import Vector, nonzero_lanes
 from tilefall.samegame.kernel import MAX_COLORS, Array, Position, of_color
 from tilefall.samegame.objective import LEFTOVER, Objective
-from tilefall.samegame.search.features import describe
-from tilefall.samegame.search.network import OUTPUT_BITS, Network, forward, output, trained
+from tilefall.samegame.search.features import FEATURES, describe
+from tilefall.samegame.search.network import OUTPUT_BITS, Network, forward, output, sees, trained
+from tilefall.samegame.search.sight import glance, look
 
 UNIT = 16  # estimates count sixteenths of a point
 _MOVE = 50  # points that a move costs the network for the fewest moves
@@ -97,12 +98,23 @@ def stakes(guide: Guide, tiles: int, first: int, second: int) -> tuple[int, int,
 
 @inlined
 def estimate(
-    p: Position, tiles: int, counts: Array, leading: tuple[int, int], guide: Guide, values: Array
+    p: Position,
+    tiles: int,
+    counts: Array,
+    leading: tuple[int, int],
+    guide: Guide,
+    values: Array,
+    memory: Array,
 ) -> int:
-    """The points to come from `p`, in UNITs. `values` is scratch for the layers."""
+    """The points to come from `p`, in UNITs. `values` is scratch, and `memory` the sight's."""
     first, second = leading
+    network = guide.network
+    if sees(network):
+        glance(p, leading, memory)
     describe(p, tiles, counts, first, second, values)
-    forward(guide.network, values)
+    if sees(network):
+        look(network.sight, p, leading, np.int64(counts[first]), memory, values[FEATURES:])
+    forward(network, values)
     at_stake = stakes(guide, tiles, counts[first], counts[second])
     total = 0
     for i in range(len(at_stake)):

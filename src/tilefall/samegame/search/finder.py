@@ -77,6 +77,9 @@ class Finder:
         self.guide = guide_for(self.objective, counts, cells)
         self.saves = bool(self.guide.saved.any())
         self.hold = hold(cells, self.colors) if self.saves else self.tiles
+        ending = self.objective.ending
+        # Whether the board may be cleared, for a bonus that is all or nothing.
+        self.has_prize = ending[0] > ending[1] == ending[-1] and min(counts) >= terms[0]
         self.softened = functools.cache(functools.partial(softened, self.objective))
         self.even_favor = (100,) * (self.colors + 1)
         self.stop = np.zeros(1, np.uint8)  # set to 1, it ends every running beam
@@ -115,9 +118,12 @@ class Finder:
         value = int(self.objective.points[sizes].sum() + ending)
         return Line(value, spots, tuple(sizes.tolist()), self.even_favor)
 
+    def left_by(self, line: Line) -> int:
+        return self.tiles - sum(line.sizes)
+
     def relief(self, line: Line, mercy: float) -> int:
         """What `mercy` adds to a line's value."""
-        left = self.tiles - sum(line.sizes)
+        left = self.left_by(line)
         return int(self.softened(mercy).ending[left] - self.objective.ending[left])
 
     def _workspace(self, tiles: int, breadth: int) -> beam.Workspace:
@@ -132,19 +138,19 @@ class Finder:
         """The best line that the beam finds, if it beats `job.to_beat`, and the moves it tried."""
         return self.run_openly(job)[:2]
 
-    def run_openly(self, job: Job) -> tuple[Line | None, int, beam.Workspace, int]:
-        """As `run`, and for training also the beam's nodes and the last of them on the line."""
+    def run_openly(self, job: Job) -> tuple[Line | None, int, beam.Workspace]:
+        """As `run`, and for training also the beam's nodes."""
         position, sizes = self.salvage(job.opening)
         score = int(self.objective.points[sizes].sum())
         work = self._workspace(self.tiles - int(sizes.sum()), job.breadth)
         guide = self.guide._replace(network=jittered(self.guide.network, job.jitter, job.bias.salt))
         objective, favor = self.softened(job.mercy), np.array(job.favor, np.int64)
         setting = self.shape, position, self.mechanics, objective, guide, favor, job.bias
-        value, length, tried, node = beam.run_beam(*setting, work, job.to_beat - score, self.stop)
+        value, length, tried = beam.run_beam(*setting, work, job.to_beat - score, self.stop)
         if not length:
-            return None, tried, work, node
+            return None, tried, work
         line = self._line(score + value, (*job.opening, *work.line[:length][::-1].tolist()), job)
-        return line._replace(value=line.value - self.relief(line, job.mercy)), tried, work, node
+        return line._replace(value=line.value - self.relief(line, job.mercy)), tried, work
 
     def first_line(self, known: Moves | None = None) -> Line:
         """A line at least as good as `known`, quickly. This also compiles all that beams need."""

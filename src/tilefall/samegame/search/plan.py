@@ -6,7 +6,9 @@ the game. The luck that the line had elsewhere on the board is kept, and so luck
 can be *crossed* likewise, by playing one's moves in some columns and the other's in the rest.
 
 Clearing the board is a matter of luck that one more repair often brings. So until near the end,
-lines are ranked with *mercy*: one that leaves a few tiles keeps most of the bonus.
+lines are ranked with *mercy*: one that leaves a few tiles keeps most of the bonus. Where
+luck does not come, most often because a column at the edge is stuck, the plan *presses*: each tile
+left costs dearly, and many repairs play the columns at one edge again from the start.
 """
 
 import copy
@@ -30,6 +32,9 @@ _EARLY = 0.3  # the share of the opening's jobs that work on the best line, in c
 _JOB_COST = 2000  # what planning a job counts for, in moves
 _STRICT = 0.8  # the share of the budget after which there is no mercy
 _MERCY_STEPS = 4
+_PRESSING = 0.4, 0.95  # the part of the budget in which it presses, until the best line clears
+_NEAR = 10  # and only if some line leaves at most so many tiles
+_PRESSURE = -0.1  # as a mercy
 
 
 class Tuning(NamedTuple):
@@ -132,6 +137,9 @@ class BeamPlan:
         step = int(spent / _STRICT * _MERCY_STEPS)
         mercy = max(0, 1 - self.tuning.harshness * (1 + step / 2))
         mercy *= self.finder.saves and step < _MERCY_STEPS
+        left = list(map(self.finder.left_by, self.known))
+        if self.finder.has_prize and _PRESSING[0] < spent < _PRESSING[1] and left[0]:
+            mercy = _PRESSURE if min(left) <= _NEAR else mercy
         if mercy != self._mercy:
             lines, self._pool, self._mercy = self.known, [], mercy
             self.learn(lines)
@@ -152,7 +160,9 @@ class BeamPlan:
             alive = 1
         value, line = rng.choice(pool[:alive])
         others = [other for _, other in pool[: alive + 2] if other is not line]
-        if others and rng.random() < tuning.crossing:
+        if self._mercy < 0 and rng.random() < 0.4:
+            opening = self._repair_edge(line)
+        elif others and rng.random() < tuning.crossing:
             opening = self._cross(line, rng.choice(others))
         else:
             opening = self._repair(line)
@@ -196,6 +206,11 @@ class BeamPlan:
         intact = int(len(spots) * self.random.random())
         count = 1 + int(self.tuning.window * self.random.random())
         return self.finder.opening(spots, intact, self._columns(count))
+
+    def _repair_edge(self, line: Line) -> Spots:
+        count = min(self.random.randint(2, 6), self.finder.width)
+        shift = self.random.choice((0, self.finder.width - count))
+        return self.finder.opening(self._start_of(line), 0, (1 << count) - 1 << shift)
 
     def _cross(self, line: Line, other: Line) -> Spots:
         finder, rng = self.finder, self.random
