@@ -82,11 +82,12 @@ def contests_along(finder: Finder, line: Line, rng: np.random.Generator) -> Arra
         if k % 2 == 0:  # the plan's own repairs seldom start early or late
             made = int((k + 2 * rng.random()) / BEAMS * len(line.spots)) - 6
             job = job._replace(opening=line.spots[: max(0, made)])
-        own, _, work = finder.run_openly(job := job._replace(jitter=0, mercy=MERCY))
+        own, _, work = finder.run_openly(job._replace(jitter=0, mercy=MERCY))
         parts.append(_contests(finder, job, work, on_line(finder, work, job.opening, trace), rng))
         if own and k % 2:
             wins = on_line(finder, work, job.opening, trace_of(finder, own))
-            late = (late := _contests(finder, job, work, wins, rng))[late["phase"] < ENDGAME]
+            wins[ENDGAME * (finder.tiles + 1) // PHASES :] = False
+            late = _contests(finder, job, work, wins, rng)
             late["phase"] += PHASES
             parts.append(late)
     return np.concatenate(parts)

@@ -97,8 +97,8 @@ def _play(
                 child_up, child_right = links(child)
                 value = in_units(guide, final_value(objective, counts))
                 if nonzero_lanes(seeds_of(child, child_up, child_right, mechanics)):
-                    leading = leaders(counts, favor)  # without sight, any array is a memory
-                    value = estimate(child, tiles - size, counts, leading, guide, values, counts)
+                    leading, no_memory = leaders(counts, favor), counts[:0]  # it has no sight
+                    value = estimate(child, tiles - size, counts, leading, guide, values, no_memory)
                 counts[code] += size
                 gain = in_units(guide, objective.points[size])
                 if value + gain > best[0]:

@@ -57,14 +57,14 @@ class Sight(NamedTuple):
 
 def sight_of(layers: list[Array]) -> Sight:
     """From the floating-point weights and biases of the three layers."""
-    weights, biases, *hidden, last, last_biases = layers
+    weights, biases, hidden, hidden_biases, last, last_biases = layers
     bits = np.arange(1 << WINDOW)[:, None] >> np.arange(WINDOW) & 1
     tables = bits @ fixed(weights, 16, np.int32).reshape(MASKS, WINDOW, WIDTH) / 2**16
     tables[0] += biases
     wide = np.pad(last, ((0, 0), (0, WIDTH - VIEW))), np.pad(last_biases - LEAST, (0, WIDTH - VIEW))
     return Sight(
         fixed(tables.ravel(), _TILE_BITS),
-        layer_of(hidden[0], hidden[1], _TILE_BITS, _WEIGHT_BITS),
+        layer_of(hidden, hidden_biases, _TILE_BITS, _WEIGHT_BITS),
         layer_of(*wide, _HIDDEN_BITS, _WEIGHT_BITS),
     )
 
@@ -101,9 +101,8 @@ def column_key(c: Column) -> int:
 @inlined
 def view_key(left: int, own: int, right: int, leading: tuple[int, int]) -> int:
     """From the keys of three columns. At 63 bits, no two are ever confused in practice."""
-    return (left >> 21 ^ left << 43) ^ (own >> 42 ^ own << 22) ^ right ^ hashed(
-        leading[0] << 4 | leading[1]
-    ) | 1
+    colors = hashed(~(leading[0] << 4 | leading[1]))
+    return (left >> 21 ^ left << 43) ^ (own >> 42 ^ own << 22) ^ right ^ colors | 1
 
 
 @inlined
