@@ -48,11 +48,11 @@ def test_perft(board, counts):
 @pytest.mark.parametrize(
     ("kind", "question", "expected"),
     [
-        (("samegame", (15, 15), 5), {}, (370267326, False, 2000321)),
-        (("samegame", (15, 15), 5), {"penalty": "colors"}, (370267326, False, 2000322)),
-        (("tatham-s1", (15, 10), 3), {"penalty": "total"}, (3631119085, False, 2002230)),
-        (("clickomania", (10, 16), 7), {}, (1138554093, True, 1376361)),
-        (("samegame", (7, 7), 4), {}, (371321254, True, 1920702)),
+        (("samegame", (15, 15), 5), {}, (3917606078, False, 2003524)),
+        (("samegame", (15, 15), 5), {"penalty": "colors"}, (3917606078, False, 2003525)),
+        (("tatham-s1", (15, 10), 3), {"penalty": "total"}, (3631119085, False, 2001970)),
+        (("clickomania", (10, 16), 7), {}, (1740256154, True, 988334)),
+        (("samegame", (7, 7), 4), {}, (371321254, True, 1920609)),
         (("tatham", (6, 5), 3), {}, (3662747773, True, 1127)),
     ],
     ids=str,

@@ -101,10 +101,17 @@ def test_mercy_ranks_a_near_miss_but_never_changes_its_score(penalty, mercy):
     assert max(relief * np.sign(mercy) for relief in reliefs) > 500
 
 
-def test_a_beam_goes_on_when_a_better_way_to_its_only_position_found_no_room():
-    """That befalls the first beam on about one board in 2,000, such as this."""
-    columns = np.random.default_rng(10000173).choice(list("abcde"), (15, 15)).tolist()
-    board = Board(columns, 15)
+def test_a_beam_goes_on_when_a_better_way_to_its_only_position_found_no_room(monkeypatch):
+    """That befalls the first beam on about one board in 2,000. Here it is made to, at the start."""
+    from tilefall.samegame.search import beam
+
+    def outdone(*args, narrowed=beam.narrowed):
+        work = narrowed(*args)
+        work.seen[0] = 1  # the start's hash is 0
+        return work
+
+    monkeypatch.setattr(beam, "narrowed", outdone)
+    board = random_board(0)
     assert not legal_moves(replay(board, solve(board, time=0.01).moves).board)
 
 
