@@ -48,7 +48,7 @@ from tilefall.samegame.search.guesses import (
     recall,
 )
 from tilefall.samegame.search.network import VALUES
-from tilefall.samegame.search.sight import WORDS
+from tilefall.samegame.search.sight import LEAST_MEMORY, WORDS
 
 NO_LINE = -(1 << 62)  # below the value of any line
 _DOUBT = 6 * UNIT  # a move expected to clear a full bucket's bar by less is not worth making
@@ -56,7 +56,7 @@ _SLIP = 100 * UNIT  # nor is one that falls so far below the worst position of i
 _MARGIN = 40 * UNIT  # a move seldom gains this much more than its rough guess
 _LARGE = 8  # a group of this size changes too much for a guess to rank it
 _SEEN, _GAINS = 32, 256  # slots in those tables, at least, for each node of a bucket
-_VIEWS, _MOST_VIEWS = 4096, 1 << 17  # that the sight remembers: for each such node, and in all
+_VIEWS = 4096  # that the sight remembers for each such node, where there is room
 _GUESSED = 1  # the bit of a value that marks it as a guess
 
 # A node's facts: its score, its hash, the key of the move that made it, and its valued origin.
@@ -104,13 +104,12 @@ def broadest_beam(shape: Shape, tiles: int, memory: int) -> int:
     """The broadest beam that fits in `memory` bytes."""
     node = kernel.new_positions(1, shape).nbytes + 2 * len(_COUNTS) + 8 * len(_FACTS) + 8
     tables = 2 * 8 * (_SEEN + _GAINS)  # which are rounded up to a power of two
-    each, view = (tiles + 1) * node + tables, 8 * WORDS
-    fitting = max(memory // (each + _VIEWS * view), (memory - _MOST_VIEWS * view) // each)
-    return max(1, min(fitting, MAX_NODES // (tiles + 1)))
+    return max(1, min(memory // ((tiles + 1) * node + tables), MAX_NODES // (tiles + 1)))
 
 
-def workspace(shape: Shape, tiles: int, breadth: int) -> Workspace:
-    nodes = (tiles + 1) * (breadth + 1)
+def workspace(shape: Shape, tiles: int, breadth: int, cache: int) -> Workspace:
+    """The sight gets up to `cache` bytes, which changes only its speed."""
+    nodes, views = (tiles + 1) * (breadth + 1), min(_VIEWS * breadth * WORDS, cache // 8)
     return Workspace(
         kernel.new_positions(nodes, shape),
         aligned((nodes, len(_COUNTS)), np.uint16),
@@ -119,7 +118,7 @@ def workspace(shape: Shape, tiles: int, breadth: int) -> Workspace:
         np.zeros(tiles + 1, np.int64),
         np.zeros(_slots(_SEEN * breadth), np.int64),
         np.zeros(_slots(_GAINS * breadth), np.int64),
-        block(ctypes.c_int64, min(_VIEWS * breadth, _MOST_VIEWS) * WORDS),
+        block(ctypes.c_int64, max(views, LEAST_MEMORY)),
         aligned(VALUES, np.int16),
         np.zeros(tiles + 1, np.int64),
         kernel.new_positions(tiles // len(shape) + 1, shape),

@@ -83,6 +83,7 @@ class Finder:
         self.softened = functools.cache(functools.partial(softened, self.objective))
         self.even_favor = (100,) * (self.colors + 1)
         self.stop = np.zeros(1, np.uint8)  # set to 1, it ends every running beam
+        self.cache = 1 << 23  # the most bytes for each thread's sight
         self._own = threading.local()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -130,7 +131,7 @@ class Finder:
         """This thread's memory for a beam, kept from one job to the next."""
         if getattr(self._own, "breadth", 0) < breadth:
             self._own.work = None  # free the old one first
-            self._own.work = beam.workspace(self.shape, self.tiles, breadth)
+            self._own.work = beam.workspace(self.shape, self.tiles, breadth, self.cache)
             self._own.breadth = breadth
         return beam.narrowed(self._own.work, tiles, breadth)
 

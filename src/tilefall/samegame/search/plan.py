@@ -77,6 +77,7 @@ def plan_for(finder: Finder, limits: Limits, first: Line, tuning: Tuning = TUNIN
     threads = limits.threads if limits.effort is None else AHEAD
     beams = expected_work(limits) / (finder.tiles**2 / 18)  # how many of breadth 1 that would buy
     fitting = broadest_beam(finder.shape, finder.tiles, limits.memory // 2 // threads)
+    finder.cache = min(finder.cache, limits.memory // 8 // threads)
     broadest = max(1, int(min(beams / threads / 8, 3000, fitting)))
     breadth, pool = (int(share * beams**0.5) + 1 for share in (tuning.breadth, tuning.pool))
     scale = Scale(min(breadth, broadest), broadest, min(pool, 300))
