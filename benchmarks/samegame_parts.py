@@ -95,7 +95,7 @@ def measure_sizes() -> None:
                 finder = Finder(Question(board, goal))
                 for result in results:
                     line, _ = finder.run(Job((), 30, finder.even_favor, Bias(finder.hold)))
-                    result.append(line.value if goal == "score" else finder.tiles - sum(line.sizes))
+                    result.append(line.value if goal == "score" else finder.left_by(line))
                     network = finder.guide.network
                     silent = network._replace(last=Layer(*map(np.zeros_like, network.last)))
                     finder.guide = finder.guide._replace(network=silent)

@@ -138,9 +138,9 @@ class BeamPlan:
         step = int(spent / _STRICT * _MERCY_STEPS)
         mercy = max(0, 1 - self.tuning.harshness * (1 + step / 2))
         mercy *= self.finder.saves and step < _MERCY_STEPS
-        left = list(map(self.finder.left_by, self.known))
-        if self.finder.has_prize and _PRESSING[0] < spent < _PRESSING[1] and left[0]:
-            mercy = _PRESSURE if min(left) <= _NEAR else mercy
+        left_by = self.finder.left_by
+        if self.finder.has_prize and _PRESSING[0] < spent < _PRESSING[1] and left_by(self._best):
+            mercy = _PRESSURE if min(map(left_by, self.known)) <= _NEAR else mercy
         if mercy != self._mercy:
             lines, self._pool, self._mercy = self.known, [], mercy
             self.learn(lines)

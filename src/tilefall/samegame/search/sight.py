@@ -17,7 +17,6 @@ from tilefall.native.jit import inlined
 from tilefall.native.simd import (
     Vector,
     bit_count,
-    from_next,
     lane,
     lane_counts,
     load,
@@ -30,7 +29,15 @@ from tilefall.native.simd import (
     splat,
     store,
 )
-from tilefall.samegame.kernel import MAX_SIDE, Array, Position, alike, occupied, of_color
+from tilefall.samegame.kernel import (
+    MAX_SIDE,
+    Array,
+    Position,
+    alike,
+    next_column,
+    occupied,
+    of_color,
+)
 from tilefall.samegame.search.guesses import hashed
 from tilefall.samegame.search.layer import Layer, fixed, layer_of, likes, weighed
 
@@ -81,7 +88,7 @@ def column(p: Position, x: int) -> Column:
 @inlined
 def following(p: Position, x: int) -> Column:
     """Column x + 1, which may be past the last lane."""
-    return column((from_next(p[0]), from_next(p[1]), from_next(p[2]), from_next(p[3])), x)
+    return column(next_column(p), x)
 
 
 @inlined
