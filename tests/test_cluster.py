@@ -1,6 +1,7 @@
 """Solving on a real Dask cluster on loopback."""
 
 import json
+import pickle
 import os
 import re
 import socket
@@ -40,18 +41,20 @@ def test_one_board_uses_every_worker(client):
 
 
 def test_the_memory_limit_is_each_tasks_own(client, monkeypatch):
-    scales = []
+    scales, caches = [], []
 
     def no_rounds(self, plan, meter):
         scales.append(plan.scale)
+        caches.append(pickle.loads(pickle.dumps(plan)).finder.cache)
         yield plan.found
 
     monkeypatch.setattr(Cluster, "_in_rounds", no_rounds)
-    for threads, memory in [(1, 6e8), (1000, 6e8), (1000, 1e9)]:
+    for threads, memory in [(1, 6e8), (1000, 6e8), (1000, 1e9), (1000, 32e6)]:
         monkeypatch.setattr(Cluster, "slots", lambda self, threads=threads: threads)
         solve(*boards(1), client=client, time=600, memory=memory)
-    alone, among_many, with_more = (scale.broadest for scale in scales)
+    alone, among_many, with_more, _ = (scale.broadest for scale in scales)
     assert alone == among_many < with_more
+    assert caches[-1] == 32e6 / 8
 
 
 def test_a_mixed_batch_comes_back_in_order(client, cli):

@@ -10,25 +10,29 @@ best line names winners too. Earlier it would mostly confirm the network's own m
 
 import numpy as np
 from model import SHAPE
+from searching import best_line
 from selfplay import Kind
 from tracing import on_line, trace_of
 
 from tilefall import Board
-from tilefall.core.search import Limits, Question
+from tilefall.core.search import Question
 from tilefall.native.jit import entry
 from tilefall.samegame.kernel import Array
+from tilefall.samegame.packing import Spots
 from tilefall.samegame.search.beam import NO_LINE, SCORE, Bias, Workspace, leaning
 from tilefall.samegame.search.evaluation import UNIT, Guide, in_units, leaders, stakes
 from tilefall.samegame.search.finder import Finder, Job, Line
 from tilefall.samegame.search.network import Network
-from tilefall.samegame.search.plan import TUNING, BeamPlan, Scale, plan_for
+from tilefall.samegame.search.plan import TUNING, BeamPlan, Scale
 
-EFFORT = 2  # of the search for a board's line
-BEAMS, BREADTH = 12, 24  # that follow the line, from starts all along it
+EFFORT = 0.5  # of the search for a board's line; more lines teach more than better ones
+BEAMS, BREADTH = 14, 24  # that follow the line, from starts all along it
+REACH = 26  # tiles after its start, by which such a beam has mostly lost the line
+ENDGAMES = 2  # beams that go to the end
 RIVALS = 12  # positions in a contest
 MERCY = 0.6
 PHASES = 8  # of a game, by the tiles left
-ENDGAME = 3  # phases
+LATE = 3  # phases of an endgame
 
 CONTEST = np.dtype(
     [
@@ -61,8 +65,8 @@ def _terms(
 def _contests(
     finder: Finder, job: Job, work: Workspace, wins: Array, rng: np.random.Generator
 ) -> Array:
-    """From half of the buckets that have winners: one of those, and any other nodes."""
-    (tiles,) = np.nonzero((work.sizes >= RIVALS) & wins.any(1) & (rng.random(len(wins)) < 0.5))
+    """From each bucket that has winners: one of those, and any other nodes."""
+    (tiles,) = np.nonzero((work.sizes >= RIVALS) & wins.any(1))
     order = rng.random((len(tiles), BREADTH)) + (np.arange(BREADTH) >= work.sizes[tiles, None])
     order[np.arange(len(tiles)), (rng.random(order.shape) + wins[tiles]).argmax(1)] = -1
     nodes = tiles[:, None] * BREADTH + order.argsort(1)[:, :RIVALS]
@@ -74,20 +78,41 @@ def _contests(
     return out[~out["wins"].all(1)]
 
 
+def _opening(finder: Finder, line: Line, share: float, rng: np.random.Generator) -> Spots:
+    """A start on the line: after its largest group, as a repair leaves it, or before that group."""
+    largest = line.sizes.index(max(line.sizes))
+    if share < 0.25:
+        return line.spots[: rng.integers(largest, max(largest + 1, len(line.spots) - 4)) + 1]
+    if share < 0.6:
+        count = int(rng.integers(2, 10))
+        window = ((1 << count) - 1 << int(rng.integers(finder.width + count - 1))) >> count - 1
+        spots = line.spots[: max(0, largest - int(6 * rng.random() ** 2))]
+        return finder.opening(spots, int(largest * rng.random()), window)
+    return line.spots[: max(0, rng.integers(-3, largest + 1))]
+
+
 def contests_along(finder: Finder, line: Line, rng: np.random.Generator) -> Array:
     plan = BeamPlan(finder, Scale(BREADTH, BREADTH, 1), TUNING, int(rng.integers(1 << 60)), [line])
-    trace, parts = trace_of(finder, line), [np.zeros(0, CONTEST)]
+    trace, parts = trace_of(finder, line), []
+
+    def any_job() -> Job:
+        plain = {"breadth": BREADTH, "to_beat": NO_LINE, "jitter": 0, "mercy": MERCY}
+        return plan.job(1)._replace(favor=line.favor, **plain)
+
     for k in range(BEAMS):
-        job = plan.job(1)._replace(breadth=BREADTH, favor=line.favor, to_beat=NO_LINE)
-        if k % 2 == 0:  # the plan's own repairs seldom start early or late
-            made = int((k + 2 * rng.random()) / BEAMS * len(line.spots)) - 6
-            job = job._replace(opening=line.spots[: max(0, made)])
-        own, _, work = finder.run_openly(job._replace(jitter=0, mercy=MERCY))
-        parts.append(_contests(finder, job, work, on_line(finder, work, job.opening, trace), rng))
-        if own and k % 2:
+        job, opening = any_job(), _opening(finder, line, (k + rng.random()) / BEAMS, rng)
+        horizon = max(0, finder.tiles - int(finder.salvage(opening)[1].sum()) - REACH)
+        job = job._replace(opening=opening, bias=job.bias._replace(horizon=horizon))
+        work = finder.run_openly(job)[2]
+        wins = on_line(finder, work, opening, trace)
+        wins[: horizon + 1] = False
+        parts.append(_contests(finder, job, work, wins, rng))
+    for _ in range(ENDGAMES):
+        own, _, work = finder.run_openly(job := any_job())
+        if own:
             wins = on_line(finder, work, job.opening, trace_of(finder, own))
-            wins[ENDGAME * (finder.tiles + 1) // PHASES :] = False
-            late = _contests(finder, job, work, wins, rng)
+            wins[LATE * (finder.tiles + 1) // PHASES :] = False
+            late = _contests(finder, job, work, wins & (rng.random((len(wins), 1)) < 0.5), rng)
             late["phase"] += PHASES
             parts.append(late)
     return np.concatenate(parts)
@@ -100,12 +125,7 @@ def labelled(kinds: list[Kind], network: Network, rng: np.random.Generator) -> t
         columns = rng.choice(list("abcdefg"[:colors]), (width, height)).tolist()
         finder = Finder(Question(Board(columns, height, rules), goal))
         finder.guide = finder.guide._replace(network=network)
-        limits = Limits(effort=EFFORT, seed=int(rng.integers(1 << 60)))
-        plan, budget, work = plan_for(finder, limits, finder.first_line()), EFFORT * 1e6, 0
-        while work < budget:
-            lines, tried = plan.next_job(work / budget)()
-            plan.learn(lines)
-            work += tried
-        parts.append(contests_along(finder, plan.known[0], rng))
-        values.append(plan.known[0].value)
+        line = best_line(finder, EFFORT, int(rng.integers(1 << 60)))
+        parts.append(contests_along(finder, line, rng))
+        values.append(line.value)
     return np.concatenate(parts), float(np.mean(values))

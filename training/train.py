@@ -84,7 +84,7 @@ def train(name: str, rounds: int, seed: int) -> list[Array]:
 def label(layers: list[Array], boards: int, seed: int, path: Path) -> float:
     """Write one file of contests. Returns the mean score of its boards."""
     rng = np.random.default_rng([seed, int(path.stem)])
-    chosen = [kind for _ in range(boards) for kind in kinds("classic", rng)][:boards]
+    chosen = [kind for _ in range(0, boards, 10) for kind in kinds("classic", rng)][:boards]
     contests, score = labelled(chosen, quantized(layers), rng)
     with path.with_suffix(".part").open("wb") as file:
         np.save(file, contests)
@@ -105,7 +105,7 @@ def refine(layers: list[Array], boards: int, folder: Path, seed: int) -> list[Ar
             if scores := list(pool.map(partial(label, layers, each, seed), missing)):
                 print(f"classic: {len(scores) * each} searches average {np.mean(scores):.1f}")
             pupil = pupil or Pupil(layers, np.load(held))
-            pupil.learn(files, 2, 0.003, rng)
+            pupil.learn(files, 1 if halvings else 2, 0.003, rng)
             layers, error = pupil.model.layers(), pupil.ranking_error(np.load(held))
             print(f"classic: {len(files) * each} boards, ranking error {error:.4f}", flush=True)
     return layers
@@ -115,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("names", nargs="*", default=ROUNDS, help=", ".join(ROUNDS))
     parser.add_argument("--rounds", type=int, help="of the first stage, in place of each one's own")
-    parser.add_argument("--boards", type=int, default=25_600, help="for the second stage")
+    parser.add_argument("--boards", type=int, default=38_400, help="for the second stage")
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[1] / "build/contests")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=WEIGHTS)

@@ -14,26 +14,16 @@ import random
 from pathlib import Path
 
 import numpy as np
+from searching import best_line
 
 import tilefall
-from tilefall.core.search import Limits, Question
+from tilefall.core.search import Question
 from tilefall.samegame.search.finder import Finder
-from tilefall.samegame.search.plan import TUNING, Tuning, plan_for
+from tilefall.samegame.search.plan import TUNING, Tuning
 
 # The factor by which each constant is raised and lowered, if it is not the usual one.
 STEPS = dict.fromkeys(TUNING._fields, 1.7) | {"settled": 1.2, "crossing": 1.3}
 SWING = 450  # points; a larger difference is a bonus won or lost, and would drown the others
-
-
-def score(board: tilefall.Board, tuning: Tuning, effort: float, seed: int) -> int:
-    finder = Finder(Question(board, "score"))
-    plan = plan_for(finder, Limits(effort=effort, seed=seed), finder.first_line(), tuning)
-    spent = 0.0
-    while spent < 1:
-        lines, work = plan.next_job(spent)()
-        plan.learn(lines)
-        spent += work / effort / 1e6
-    return plan.known[0].value
 
 
 def play_pair(effort: float) -> tuple[list[int], int]:
@@ -41,8 +31,9 @@ def play_pair(effort: float) -> tuple[list[int], int]:
     seed, signs = random.getrandbits(32), random.choices((-1, 1), k=len(STEPS))
     (puzzle,) = tilefall.generate("samegame", random=True, seed=seed)
     factors = np.array(list(STEPS.values())) ** np.array(signs)
+    finder = Finder(Question(puzzle.board, "score"))
     first, second = (
-        score(puzzle.board, Tuning(*(TUNING * factors**way).tolist()), effort, seed)
+        best_line(finder, effort, seed, Tuning(*(TUNING * factors**way).tolist())).value
         for way in (1, -1)
     )
     return signs, first - second

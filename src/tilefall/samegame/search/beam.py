@@ -73,6 +73,7 @@ class Bias(NamedTuple):
     salt: int = 0  # which noise
     lean1: int = 0  # UNITs added for each point that the first color could score
     lean2: int = 0  # and the second
+    horizon: int = 0  # the beam ends at so many tiles; training has no use for the rest
 
 
 class Workspace(NamedTuple):
@@ -230,7 +231,7 @@ def run_beam(
     store(facts, root, splat(_FACTS, 0))
     facts[root, ORIGIN] = pack_valued(_GUESSED, pack_origin(root, 0))
     last, tried = NO_ORIGIN, 0
-    for tiles in range(top, 0, -1):
+    for tiles in range(top, bias.horizon, -1):
         first, end = tiles * breadth, tiles * breadth + sizes[tiles]
         heap.sort_descending(heaps, first, sizes[tiles])
         floor = -BEYOND  # until one node has tried all its moves, so that some line goes on

@@ -87,7 +87,7 @@ class Finder:
         self._own = threading.local()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Finder, (self.question,)
+        return Finder, (self.question,), {"cache": self.cache}
 
     def found(self, line: Line, proven: bool) -> Found:
         moves = self.packing.moves(line.spots)
