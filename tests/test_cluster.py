@@ -1,8 +1,8 @@
 """Solving on a real Dask cluster on loopback."""
 
 import json
-import pickle
 import os
+import pickle
 import re
 import socket
 import subprocess
@@ -49,12 +49,12 @@ def test_the_memory_limit_is_each_tasks_own(client, monkeypatch):
         yield plan.found
 
     monkeypatch.setattr(Cluster, "_in_rounds", no_rounds)
-    for threads, memory in [(1, 6e8), (1000, 6e8), (1000, 1e9), (1000, 32e6)]:
+    for threads, memory in [(1, 6e8), (1000, 6e8), (1000, 1e9), (1000, 2e8)]:
         monkeypatch.setattr(Cluster, "slots", lambda self, threads=threads: threads)
         solve(*boards(1), client=client, time=600, memory=memory)
     alone, among_many, with_more, _ = (scale.broadest for scale in scales)
     assert alone == among_many < with_more
-    assert caches[-1] == 32e6 / 8
+    assert caches[-1] == 1 << 20  # an eighth of the least memory for tables
 
 
 def test_a_mixed_batch_comes_back_in_order(client, cli):
