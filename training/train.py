@@ -115,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("names", nargs="*", default=ROUNDS, help=", ".join(ROUNDS))
     parser.add_argument("--rounds", type=int, help="of the first stage, in place of each one's own")
-    parser.add_argument("--boards", type=int, default=38_400, help="for the second stage")
+    parser.add_argument("--boards", type=int, default=19_200, help="for the second stage")
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[1] / "build/contests")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
