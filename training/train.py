@@ -106,8 +106,10 @@ def refine(layers: list[Array], boards: int, folder: Path, seed: int) -> list[Ar
                 print(f"classic: {len(scores) * each} searches average {np.mean(scores):.1f}")
             pupil = pupil or Pupil(layers, np.load(held))
             pupil.learn(files, 1 if halvings else 2, 0.003, rng)
-            layers, error = pupil.model.layers(), pupil.ranking_error(np.load(held))
-            print(f"classic: {len(files) * each} boards, ranking error {error:.4f}", flush=True)
+            layers = pupil.model.layers()
+            unseen, seen = (pupil.ranking_error(np.load(path)) for path in (held, files[0]))
+            errors = f"ranking error held out {unseen:.4f}, fitted {seen:.4f}"
+            print(f"classic: {len(files) * each} boards, {errors}", flush=True)
     return layers
 
 
