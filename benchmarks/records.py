@@ -37,11 +37,12 @@ class Entry(NamedTuple):
 def read(book):
     """The text above the boards, and each board's entry by its name."""
     text = book.read_text("utf-8") if book.exists() else "# Records\n"
-    if len(SECTION.findall(text)) != text.count("\n## "):
+    sections = SECTION.findall(text)
+    if len(sections) != text.count("\n## "):
         sys.exit(f"{book}: a section is not as this script writes it, and would be lost")
     return text.partition("\n## ")[0], {
         name: Entry(int(score.replace(",", "")), cost, line, int(searches), float(minutes))
-        for name, score, cost, searches, minutes, line in SECTION.findall(text)
+        for name, score, cost, searches, minutes, line in sections
     }
 
 
