@@ -78,37 +78,38 @@ def _contests(
     return out[~out["wins"].all(1)]
 
 
-def _opening(finder: Finder, line: Line, share: float, rng: np.random.Generator) -> Spots:
+def _opening(plan: BeamPlan, line: Line, share: float, rng: np.random.Generator) -> Spots:
     """A start on the line: after its largest group, as a repair leaves it, or before that group."""
     largest = line.sizes.index(max(line.sizes))
     if share < 0.25:
         return line.spots[: rng.integers(largest, max(largest + 1, len(line.spots) - 4)) + 1]
     if share < 0.6:
-        count = int(rng.integers(2, 10))
-        window = ((1 << count) - 1 << int(rng.integers(finder.width + count - 1))) >> count - 1
+        window = plan.columns(int(rng.integers(2, 10)))
         spots = line.spots[: max(0, largest - int(6 * rng.random() ** 2))]
-        return finder.opening(spots, int(largest * rng.random()), window)
+        return plan.finder.opening(spots, int(largest * rng.random()), window)
     return line.spots[: max(0, rng.integers(-3, largest + 1))]
 
 
 def contests_along(finder: Finder, line: Line, rng: np.random.Generator) -> Array:
     plan = BeamPlan(finder, Scale(BREADTH, BREADTH, 1), TUNING, int(rng.integers(1 << 60)), [line])
     trace, parts = trace_of(finder, line), []
-
-    def any_job() -> Job:
-        plain = {"breadth": BREADTH, "to_beat": NO_LINE, "jitter": 0, "mercy": MERCY}
-        return plan.job(1)._replace(favor=line.favor, **plain)
-
+    plain = {
+        "favor": line.favor,
+        "breadth": BREADTH,
+        "to_beat": NO_LINE,
+        "jitter": 0,
+        "mercy": MERCY,
+    }
     for k in range(BEAMS):
-        job, opening = any_job(), _opening(finder, line, (k + rng.random()) / BEAMS, rng)
+        job, opening = plan.fresh_job(), _opening(plan, line, (k + rng.random()) / BEAMS, rng)
         horizon = max(0, finder.tiles - int(finder.salvage(opening)[1].sum()) - REACH)
-        job = job._replace(opening=opening, bias=job.bias._replace(horizon=horizon))
+        job = job._replace(opening=opening, bias=job.bias._replace(horizon=horizon), **plain)
         work = finder.run_openly(job)[2]
         wins = on_line(finder, work, opening, trace)
         wins[: horizon + 1] = False
         parts.append(_contests(finder, job, work, wins, rng))
     for _ in range(ENDGAMES):
-        own, _, work = finder.run_openly(job := any_job())
+        own, _, work = finder.run_openly(job := plan.job(1)._replace(**plain))
         if own:
             wins = on_line(finder, work, job.opening, trace_of(finder, own))
             wins[LATE * (finder.tiles + 1) // PHASES :] = False

@@ -152,7 +152,7 @@ class BeamPlan:
     def job(self, spent: float) -> Job:
         """What to try when the share `spent` of the budget is gone."""
         rng, scale, tuning, pool = self.random, self.scale, self.tuning, self._pool
-        job = self._fresh_job()
+        job = self.fresh_job()
         age = (tuning.settled - spent) / (tuning.settled - tuning.opening)
         alive = max(1, round(scale.pool ** min(1, age)))
         if spent < tuning.opening or 2 * len(pool) < alive:  # a resumed search has but one line
@@ -175,7 +175,7 @@ class BeamPlan:
             lineage=line.lineage,
         )
 
-    def _fresh_job(self) -> Job:
+    def fresh_job(self) -> Job:
         """A game from the start, which founds a lineage."""
         rng, finder, scale, tuning = self.random, self.finder, self.scale, self.tuning
         bias = Bias(
@@ -197,7 +197,7 @@ class BeamPlan:
             return line.spots[: rng.randrange(len(line.spots))]
         return line.spots[: max(0, line.sizes.index(largest) - int(6 * rng.random() ** 2))]
 
-    def _columns(self, count: int) -> int:
+    def columns(self, count: int) -> int:
         """The bits of `count` columns side by side, of which all but one may be off the board."""
         shift = self.random.randrange(self.finder.width + count - 1)
         return ((1 << count) - 1 << shift) >> count - 1
@@ -206,7 +206,7 @@ class BeamPlan:
         spots = self._start_of(line)
         intact = int(len(spots) * self.random.random())
         count = 1 + int(self.tuning.window * self.random.random())
-        return self.finder.opening(spots, intact, self._columns(count))
+        return self.finder.opening(spots, intact, self.columns(count))
 
     def _repair_edge(self, line: Line) -> Spots:
         count = min(self.random.randint(2, 6), self.finder.width)
@@ -217,7 +217,7 @@ class BeamPlan:
         finder, rng = self.finder, self.random
         window = (1 << round(finder.width * rng.uniform(0.15, 0.85))) - 1
         if rng.random() < 0.3:
-            window = self._columns(rng.randint(4, 9))
+            window = self.columns(rng.randint(4, 9))
         elif rng.random() < 0.5:
             window = ~window
         position = finder.start.copy()
