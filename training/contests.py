@@ -25,7 +25,7 @@ from tilefall.samegame.search.finder import Finder, Job, Line
 from tilefall.samegame.search.network import Network
 from tilefall.samegame.search.plan import TUNING, BeamPlan, Scale
 
-EFFORT = 2  # of the search for a board's line; weaker ones teach a young network too little
+EFFORT = 2  # of the search for a board's line
 BEAMS, BREADTH = 14, 24  # that follow the line, from starts all along it
 REACH = 26  # tiles after its start, by which such a beam has mostly lost the line
 ENDGAMES = 2  # beams that go to the end
