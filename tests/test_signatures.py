@@ -48,8 +48,8 @@ def test_perft(board, counts):
 @pytest.mark.parametrize(
     ("kind", "question", "expected"),
     [
-        (("samegame", (15, 15), 5), {}, (3136898037, False, 2004394)),
-        (("samegame", (15, 15), 5), {"penalty": "colors"}, (3136898037, False, 2004386)),
+        (("samegame", (15, 15), 5), {}, (2743105106, False, 2002803)),
+        (("samegame", (15, 15), 5), {"penalty": "colors"}, (2743105106, False, 2002830)),
         (("tatham-s1", (15, 10), 3), {"penalty": "total"}, (3631119085, False, 2001970)),
         (("clickomania", (10, 16), 7), {}, (1740256154, True, 988334)),
         (("samegame", (7, 7), 4), {}, (371321254, True, 1920609)),

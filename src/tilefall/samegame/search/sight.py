@@ -68,7 +68,8 @@ def sight_of(layers: list[Array]) -> Sight:
     bits = np.arange(1 << WINDOW)[:, None] >> np.arange(WINDOW) & 1
     tables = bits @ fixed(weights, 16, np.int32).reshape(MASKS, WINDOW, WIDTH) / 2**16
     tables[0] += biases
-    wide = np.pad(last, ((0, 0), (0, WIDTH - VIEW))), np.pad(last_biases - LEAST, (0, WIDTH - VIEW))
+    raised = last_biases - LEAST + 0.5 / 2**VIEW_BITS  # so that a view is rounded to the nearest
+    wide = np.pad(last, ((0, 0), (0, WIDTH - VIEW))), np.pad(raised, (0, WIDTH - VIEW))
     return Sight(
         fixed(tables.ravel(), _TILE_BITS),
         layer_of(hidden, hidden_biases, _TILE_BITS, _WEIGHT_BITS),
