@@ -51,8 +51,9 @@ def _survey(
             if slot[0] != key:
                 height = bit_count(occupied(b))
                 for y in range(height):
-                    for mask, window in enumerate(sight.windows(a, b, c, y, leading)):
-                        out.windows[out.starts[n] + y, mask] = window
+                    seen = sight.windows(a, b, c, y, leading)
+                    for mask in range(MASKS):
+                        out.windows[out.starts[n] + y, mask] = lane(seen, mask)
                 slot[0], slot[1], out.starts[n + 1], n = key, n, out.starts[n] + height, n + 1
             out.views[i, x], out.inland[i, x], a = slot[1], lane(inland, x), b
     return n

@@ -11,9 +11,9 @@ from typing import Any
 Vector = Any  # for annotations
 
 _NAMES = {
-    "vector": "splat zeros lane lane_numbers from_next from_previous equal greater maximum "
-    "average signed_shift nonzero_lanes lane_counts lane_sum count running_sum running_max "
-    "select lowest_bit bit_count int64 uint64",
+    "vector": "splat vector_of zeros lane lane_numbers from_next from_previous equal greater "
+    "maximum average signed_shift nonzero_lanes lane_counts lane_sum count running_sum "
+    "running_max select lowest_bit bit_count int64 uint64",
     "access": "load store peek exchange fetch_add release prefetch",
     "reductions": "totals tallies digest pair_products rectified",
 }

@@ -125,6 +125,24 @@ def splat(_: Any, like: Any, value: Any) -> Any:
 
 
 @intrinsic
+def vector_of(_: Any, like: Any, numbers: Any) -> Any:
+    """A vector that starts with a tuple of numbers, and goes on with zeros.
+
+    The first are put in last, so a loop that changes only those need not build the rest again.
+    """
+    vector = named(like)
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        value = vector.llvm(None)
+        for i, number in reversed(list(enumerate(cgutils.unpack_tuple(builder, args[1])))):
+            number = context.cast(builder, number, numbers[i], vector.element)
+            value = builder.insert_element(value, number, I32(i))
+        return value
+
+    return vector(like, numbers), build
+
+
+@intrinsic
 def lane_numbers(_: Any, like: Any) -> Any:
     """The vector 0, 1, 2..."""
     vector = named(like)

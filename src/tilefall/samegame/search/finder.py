@@ -83,7 +83,7 @@ class Finder:
         self.softened = functools.cache(functools.partial(softened, self.objective))
         self.even_favor = (100,) * (self.colors + 1)
         self.stop = np.zeros(1, np.uint8)  # set to 1, it ends every running beam
-        self.cache = 1 << 23  # the most bytes for each thread's sight
+        self.cache = 1 << 25  # the most bytes for each thread's sight
         self._own = threading.local()
 
     def __reduce__(self) -> tuple[Any, ...]:

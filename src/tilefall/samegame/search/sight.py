@@ -17,8 +17,11 @@ from tilefall.native.jit import inlined
 from tilefall.native.simd import (
     Vector,
     bit_count,
+    equal,
+    greater,
     lane,
     lane_counts,
+    lane_numbers,
     load,
     maximum,
     nonzero_lanes,
@@ -28,6 +31,7 @@ from tilefall.native.simd import (
     signed_shift,
     splat,
     store,
+    vector_of,
 )
 from tilefall.samegame.kernel import (
     MAX_SIDE,
@@ -52,6 +56,9 @@ LEAST_MEMORY = MAX_SIDE + WORDS  # words; it starts with the keys of one positio
 
 _TILE_BITS, _HIDDEN_BITS, _WEIGHT_BITS = 7, 10, 12
 _ROW, _FEW, _LIKES = (np.int16(0),) * WIDTH, (np.int16(0),) * INLAND, likes(WIDTH)
+_LANES = (np.uint32(0),) * 16  # one for each mask
+_FAR = 9  # so many masks are also seen beyond the 7 rows
+_ODD = tuple(np.random.default_rng(0).integers(1 << 64, size=4, dtype=np.uint64) | np.uint64(1))
 
 Column = tuple[int, int, int, int]  # one lane of a position
 
@@ -103,7 +110,10 @@ def _width(p: Position) -> int:
 
 @inlined
 def column_key(c: Column) -> int:
-    return hashed(hashed(c[0] | c[1] << 32) ^ (c[2] | c[3] << 32))
+    key = np.uint64(0)  # a signed product must not overflow
+    for plane in range(len(c)):
+        key += np.uint64(c[plane]) * _ODD[plane]
+    return np.int64(key)  # type: ignore[return-value]
 
 
 @inlined
@@ -114,37 +124,31 @@ def view_key(left: int, own: int, right: int, leading: tuple[int, int]) -> int:
 
 
 @inlined
-def _near(mask: int, y: int) -> int:
-    return mask << 3 >> y & 127
-
-
-@inlined
-def _window(mask: int, y: int) -> int:
-    return _near(mask, y) | (mask >> y > 15) << 7 | (mask << 3 & (1 << y) - 1 != 0) << 8
-
-
-@inlined
-def windows(a: Column, b: Column, c: Column, y: int, leading: tuple[int, int]) -> tuple[int, ...]:
-    """What the tile in row y of column `b` sees, between the columns `a` and `c`."""
+def windows(a: Column, b: Column, c: Column, y: int, leading: tuple[int, int]) -> Vector:
+    """What the tile in row y of column `b` sees of each mask, between the columns `a` and `c`."""
     code = b[0] >> y & 1 | (b[1] >> y & 1) << 1 | (b[2] >> y & 1) << 2 | (b[3] >> y & 1) << 3
     left, right = alike(a, b, 0), alike(b, c, 0)
     up_a, up_b, up_c = alike(a, a, 1), alike(b, b, 1), alike(c, c, 1)
-    return (
-        _window(of_color(a, code), y),
-        _window(of_color(b, code), y),
-        _window(of_color(c, code), y),
-        _window(of_color(a, leading[0]), y),
-        _window(of_color(b, leading[0]), y),
-        _window(of_color(c, leading[0]), y),
-        _window(of_color(b, leading[1]), y),
-        _window(occupied(b), y),
-        _window(left | right | up_b | up_b << 1, y),
-        _near(left | up_a | up_a << 1, y),
-        _near(right | up_c | up_c << 1, y),
-        _near(occupied(a), y),
-        _near(occupied(c), y),
-        _near(up_b, y),
+    seen = (
+        of_color(a, code),
+        of_color(b, code),
+        of_color(c, code),
+        of_color(a, leading[0]),
+        of_color(b, leading[0]),
+        of_color(c, leading[0]),
+        of_color(b, leading[1]),
+        occupied(b),
+        left | right | up_b | up_b << 1,
+        left | up_a | up_a << 1,
+        right | up_c | up_c << 1,
+        occupied(a),
+        occupied(c),
+        up_b,
     )
+    masks, zero = vector_of(_LANES, seen), splat(_LANES, 0)
+    above, below = masks >> y, masks << 31 - y << 1
+    beyond = ~equal(above >> 4, zero) & 1 << 7 | ~equal(below << 3, zero) & 1 << 8
+    return (above & 15) << 3 | below >> 29 | beyond & greater(zero + _FAR, lane_numbers(zero))
 
 
 @inlined
@@ -158,14 +162,16 @@ def inland(p: Position, code: int, tiles: int) -> Vector:
 
 
 @inlined
-def _gains(tables: Array, mask: int, seen: tuple[int, ...]) -> Vector:
+def _gain(sight: Sight, seen: Vector, mask: int) -> Vector:
+    return load(sight.tables, (mask << WINDOW) + lane(seen, mask), _ROW)
+
+
+@inlined
+def _gains(sight: Sight, seen: Vector, first: int) -> Vector:
     """Of seven masks. LLVM would not unroll a loop over them."""
-    a, b, c, d, e, f, g = seen
-    at, step = mask << WINDOW, 1 << WINDOW
-    sums = load(tables, at + a, _ROW) + load(tables, at + step + b, _ROW)
-    sums += load(tables, at + 2 * step + c, _ROW) + load(tables, at + 3 * step + d, _ROW)
-    sums += load(tables, at + 4 * step + e, _ROW) + load(tables, at + 5 * step + f, _ROW)
-    return sums + load(tables, at + 6 * step + g, _ROW)
+    sums = _gain(sight, seen, first) + _gain(sight, seen, first + 1) + _gain(sight, seen, first + 2)
+    sums += _gain(sight, seen, first + 3) + _gain(sight, seen, first + 4)
+    return sums + _gain(sight, seen, first + 5) + _gain(sight, seen, first + 6)
 
 
 @inlined
@@ -175,8 +181,7 @@ def _view(
     total = zero = splat(_ROW, 0)
     for y in range(bit_count(occupied(b))):
         seen = windows(a, b, c, y, leading)
-        sums = _gains(sight.tables, 0, seen[:7]) + _gains(sight.tables, 7, seen[7:])
-        total += maximum(sums, zero)
+        total += maximum(_gains(sight, seen, 0) + _gains(sight, seen, 7), zero)
     store(scratch, 0, total)
     sums = weighed(sight.hidden, _LIKES, scratch, WIDTH)
     store(scratch, 0, rectified(sums, _TILE_BITS + _WEIGHT_BITS - _HIDDEN_BITS))
