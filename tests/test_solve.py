@@ -12,7 +12,7 @@ import pytest
 import tilefall
 from tilefall import Board, InputError, legal_moves, replay, solve
 from tilefall.core.board import rules_of
-from tilefall.core.search import Found, Question
+from tilefall.core.search import Found, Limits, Question
 
 TILEFALL = [sys.executable, "-m", "tilefall"]
 
@@ -99,6 +99,19 @@ def test_mercy_ranks_a_near_miss_but_never_changes_its_score(penalty, mercy):
         assert line.value == game.score
         reliefs.append(finder.relief(line, mercy))
     assert max(relief * np.sign(mercy) for relief in reliefs) > 500
+
+
+@pytest.mark.parametrize(("bonus", "presses"), [(1000, True), (50, False)])
+def test_a_near_miss_is_pressed_only_for_a_bonus_that_matters(bonus, presses):
+    from tilefall.samegame.search.finder import Finder
+    from tilefall.samegame.search.plan import plan_for
+
+    rules = f"samegame(ending={bonus} * (r == 0))"
+    boards = (random_board(seed, rules=rules) for seed in range(50))
+    finders = (Finder(Question(board, "score")) for board in boards)
+    finder = next(each for each in finders if 0 < each.left_by(each.first_line()) <= 10)
+    plan = plan_for(finder, Limits(effort=1), finder.first_line())
+    assert (plan.fork(0.5).job(0.5).mercy < 0) == presses
 
 
 def test_a_beam_goes_on_when_a_better_way_to_its_only_position_found_no_room(monkeypatch):

@@ -78,8 +78,9 @@ class Finder:
         self.saves = bool(self.guide.saved.any())
         self.hold = hold(cells, self.colors) if self.saves else self.tiles
         ending = self.objective.ending
-        # Whether the board may be cleared, for a bonus that is all or nothing.
-        self.has_prize = ending[0] > ending[1] == ending[-1] and min(counts) >= terms[0]
+        # The bonus, if it is all or nothing and the board may be cleared.
+        has_prize = ending[0] > ending[1] == ending[-1] and min(counts) >= terms[0]
+        self.prize = int(ending[0] - ending[1]) if has_prize else 0
         self.softened = functools.cache(functools.partial(softened, self.objective))
         self.even_favor = (100,) * (self.colors + 1)
         self.stop = np.zeros(1, np.uint8)  # set to 1, it ends every running beam

@@ -34,6 +34,7 @@ _STRICT = 0.8  # the share of the budget after which there is no mercy
 _MERCY_STEPS = 4
 _PRESSING = 0.4, 0.95  # the part of the budget in which it presses, until the best line clears
 _NEAR = 10  # and only if some line leaves at most so many tiles
+_WORTHWHILE = 0.1  # and the bonus is more than this share of the score
 _PRESSURE = -0.1  # as a mercy
 
 
@@ -138,8 +139,8 @@ class BeamPlan:
         step = int(spent / _STRICT * _MERCY_STEPS)
         mercy = max(0, 1 - self.tuning.harshness * (1 + step / 2))
         mercy *= self.finder.saves and step < _MERCY_STEPS
-        left_by = self.finder.left_by
-        if self.finder.has_prize and _PRESSING[0] < spent < _PRESSING[1] and left_by(self._best):
+        left_by, pays = self.finder.left_by, self.finder.prize > _WORTHWHILE * abs(self._best.value)
+        if pays and _PRESSING[0] < spent < _PRESSING[1] and left_by(self._best):
             mercy = _PRESSURE if min(map(left_by, self.known)) <= _NEAR else mercy
         if mercy != self._mercy:
             lines, self._pool, self._mercy = self.known, [], mercy
