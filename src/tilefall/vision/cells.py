@@ -44,6 +44,12 @@ def chroma(colors: np.ndarray) -> np.ndarray:
     return np.ptp(colors, axis=-1)
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """The vectors scaled so that the product of two is their correlation."""
+    vectors = vectors - vectors.mean(axis=-1, keepdims=True)
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
+
+
 def neighbors(grid: np.ndarray, beyond: int) -> np.ndarray:
     """What lies to the left of, to the right of, above and below each cell."""
     wide = np.pad(grid, 1, constant_values=beyond)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilefall.vision.cells import ABOVE, BELOW, DULL, Cells, chroma, neighbors
+from tilefall.vision.cells import ABOVE, BELOW, DULL, Cells, chroma, neighbors, unit
 from tilefall.vision.pitch import strongest
 
 _SEALED = 0.8  # the share of a kind's borders with other kinds that must show an edge
@@ -36,12 +36,6 @@ _WEIGHTS = {
     "aloof": -1.3,  # its row has none of the main kinds
     "lid": -5.0,  # lies against a full board, in a row or a column with none of them
 }
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    """The vectors scaled so that the product of two is their correlation."""
-    vectors = vectors - vectors.mean(axis=-1, keepdims=True)
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
 
 
 class Kinds:
@@ -81,7 +75,7 @@ class Kinds:
         return np.exp(-np.median(gaps, axis=1) / _KIN) * (chroma(self._tone) < DULL)
 
     def _paler_than(self, kinds: np.ndarray) -> np.ndarray:
-        hues, lightness = _unit(self._color), self._tone.mean(axis=1)
+        hues, lightness = unit(self._color), self._tone.mean(axis=1)
         is_paler = (hues @ hues[kinds].T > _SAME_HUE) & (
             lightness[:, None] > lightness[kinds] + _KIN
         )
@@ -102,8 +96,8 @@ class Kinds:
         def excess(values: np.ndarray, noise: float) -> np.ndarray:
             return np.log((values + noise) / (say @ values + noise))
 
-        outline = _unit(self._outline)
-        like, is_rare = outline @ _unit(say @ self._outline), self._count < tiles.sum() / 2
+        outline = unit(self._outline)
+        like, is_rare = outline @ unit(say @ self._outline), self._count < tiles.sum() / 2
         is_shapely = (like > _SOMEWHAT) | self.stands_out
         has_one_shape = len(main) > 1 and say @ like > _ONE_SHAPE
         gaps = strongest(self._color[:, None] - self._color[main])

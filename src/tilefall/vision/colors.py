@@ -24,6 +24,7 @@ _MAX_LABELS = 80  # to begin joining from, which takes the cube of their number
 _SAME_HUE, _LIKE_HUE = 10, 25  # degrees
 _GRAY = 20  # under this chroma a color has no hue to speak of
 _CROWD = 30  # among this many tiles, hardly any color is down to one group
+_RARE = 0.015  # a color with a smaller share of the tiles may be another in disguise
 _SAME_DRAWING = 0.85  # a correlation
 _MINGLED = 0.3  # contacts for each tile, at least, between two colors of a board
 _SAME_PIXEL = 20  # levels
@@ -112,6 +113,8 @@ class Colors:
         _, self.labels, sizes = np.unique(self.labels, return_inverse=True, return_counts=True)
         if game.walls and not count:  # a puzzle is made to be cleared, three tiles at a time
             self.doubtful |= sizes[self.labels] < 3
+        if not count:
+            self.doubtful |= sizes[self.labels] < _RARE * len(looks)
 
     def tints(self) -> np.ndarray:
         """Each label's color."""
@@ -271,11 +274,11 @@ class Colors:
         for a, b in itertools.combinations(sizes.argsort(kind="stable"), 2):  # the rarer first
             if _differ_in_scenery(patches[a], patches[b]):
                 self.doubtful |= self.labels == used[a]
-        if self._game.walls:  # no group lights up, and crates come in many browns
-            return
         grid, tints, looks = self._grid(), self.tints(), self._means(self._looks)
         around = neighbors(grid, -1)
         for a, b in itertools.combinations(range(len(used)), 2):
+            if self._game.walls and distance(looks[a], looks[b]) > _TWINS:
+                continue  # no group lights up, and crates come in many browns
             if _hue_gap(tints[a], tints[b]) < _SAME_HUE and _same_drawing(looks[a], looks[b]):
                 rare, common = sorted(used[[a, b]], key=lambda label: (grid == label).sum())
                 rows, columns = np.nonzero(grid == rare)

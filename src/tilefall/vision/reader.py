@@ -11,6 +11,7 @@ from tilefall.vision.framing import Frame, frame
 from tilefall.vision.image import Image
 from tilefall.vision.letters import MAX_COLORS, letters
 from tilefall.vision.mishaps import is_cut_off, is_turned
+from tilefall.vision.oversights import oversights
 from tilefall.vision.pitch import MIN_PITCH
 from tilefall.vision.search import framed_stack, search
 from tilefall.vision.stack import Stack
@@ -61,6 +62,7 @@ def read_image(
             "where the board's sides are": not place.is_sure,
         }
         faults = [what for what, is_in_doubt in checks.items() if is_in_doubt]
+        stack = replace(stack, doubtful=stack.doubtful | oversights(stack))
     tiles = stack.tiles & place.mask(stack.tiles.shape)
     if not tiles.any():
         raise InputError("found no tiles in that part of the picture")

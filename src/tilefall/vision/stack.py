@@ -84,13 +84,18 @@ def _heaviest(weights: np.ndarray, is_framed: bool) -> np.ndarray:
     return tiles
 
 
+def could_rest(tiles: np.ndarray) -> np.ndarray:
+    """The cells on a tile, and those beside one on the floor."""
+    near, floor = neighbors(tiles, 0), np.nonzero(tiles)[0].max()
+    places = near[..., BELOW]
+    places[floor] = near[floor, :, LEFT] | near[floor, :, RIGHT]
+    return places
+
+
 def _doubts(tiles: np.ndarray, odds: np.ndarray, least: np.ndarray) -> np.ndarray:
     """Tiles that look little like one, and cells beside the stack with more than `least` odds."""
-    near, floor = neighbors(tiles, 0), np.nonzero(tiles)[0].max()
-    could_rest = near[..., BELOW].copy()
-    could_rest[floor] = near[floor, :, LEFT] | near[floor, :, RIGHT]
-    missed = could_rest & (odds > least)
-    floating = near.any(axis=2) & (odds > _SURE)
+    missed = could_rest(tiles) & (odds > least)
+    floating = neighbors(tiles, 0).any(axis=2) & (odds > _SURE)
     return np.where(tiles, odds < _SURE / 3, missed | floating)
 
 

@@ -1,0 +1,78 @@
+"""A second look at the finished stack, for cells that the weighed clues were sure of and got wrong.
+
+The clues judge a kind as a whole, by its color above all. These checks look at drawings and seams.
+"""
+
+import numpy as np
+
+from tilefall.vision.cells import DULL, Cells, chroma, distance, neighbors, unit
+from tilefall.vision.pitch import strongest
+from tilefall.vision.stack import Stack, could_rest
+
+_COPY = 10  # levels between the drawings of two copies of a tile
+_ENCLOSED, _ENCLOSED_LINE = 0.7, 0.8  # shares of a kind's sides; a strip of scenery has up to 0.75
+_SEAM = 6  # the least step in level between two tiles that are drawn apart
+_STRAYS = 0.02  # the share of tiles that may lack a seam on a board that has them
+_DRAWN = 2  # the least strength of the edges inside a tile that has a drawing
+_SAME_EDGES = 0.8  # a correlation
+
+
+def oversights(stack: Stack) -> np.ndarray:
+    """Cells that may hold a tile though the stack has none there, or the other way around."""
+    cells, tiles = stack.cells, stack.tiles
+    is_seamless = _seamless(cells)
+    is_firm = tiles & np.maximum.accumulate(tiles & ~is_seamless)  # has seams, or is under such
+    twins = neighbors(np.where(is_firm, cells.kinds, -1), -1) == cells.kinds[..., None]
+    seams = cells.closed[twins & is_firm[..., None]]
+    has_seams = 2 * np.count_nonzero(seams) > len(seams)
+    is_strict = has_seams and (is_firm & is_seamless).sum() <= _STRAYS * stack.count
+    scenery = tiles & ~is_firm & is_strict
+    return scenery | _lost_kinds(cells, tiles, has_seams) | _lookalikes(cells, tiles)
+
+
+def _seamless(cells: Cells) -> np.ndarray:
+    """Cells from whose middle no edge lies on the way to that of some neighbor."""
+    steps = cells.outlines**2
+    down = np.maximum(steps[:-1, :, 6:, 4:8], steps[1:, :, :6, 4:8]).max(axis=2).mean(axis=2)
+    across = np.maximum(steps[:, :-1, 4:8, 6:], steps[:, 1:, 4:8, :6]).max(axis=3).mean(axis=2)
+    found = np.zeros(cells.kinds.shape, bool)
+    for part in np.s_[:-1], np.s_[1:]:
+        found[part] |= down < _SEAM
+        found[:, part] |= across < _SEAM
+    return found
+
+
+def _lost_kinds(cells: Cells, tiles: np.ndarray, has_seams: bool) -> np.ndarray:
+    """Cells by the stack whose copies would all stand with it. A background's would float."""
+    drawings = cells.patches[:, :, 2:-2, 2:-2].reshape(*tiles.shape, -1, 3)
+    lost, floor = np.zeros_like(tiles), np.nonzero(tiles)[0].max()
+    todo = neighbors(tiles, 0).any(axis=2) & ~tiles
+    while todo.any():
+        copies = ~tiles & (distance(drawings, drawings[todo][0]) < _COPY)
+        todo &= ~copies
+        rows, columns = np.nonzero(both := tiles | copies)
+        stands = both[rows + (rows < rows.max()), columns].all()
+        is_level = len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1)  # as with empty slots
+        if copies.sum() < 2 or not stands or is_level:
+            continue
+        if has_seams or rows.max() > floor:
+            is_line = min(map(np.ptp, np.nonzero(copies))) == 0
+            is_bounded = cells.closed[copies].mean() > (_ENCLOSED_LINE if is_line else _ENCLOSED)
+        else:
+            is_bounded = (cells.closed | neighbors(both, 1))[copies].all()
+        lost |= copies & is_bounded
+    return lost
+
+
+def _lookalikes(cells: Cells, tiles: np.ndarray) -> np.ndarray:
+    """Cells where a tile could rest that have the tiles' drawing, or the bright color of one."""
+    edges = cells.outlines[:, :, 2:-2, 2:-2].reshape(*tiles.shape, -1)
+    detail = cells.outlines[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
+    usual = np.median(detail[tiles])
+    is_drawn = unit(edges) @ unit(edges[tiles].mean(axis=0)) > _SAME_EDGES
+    is_drawn &= (usual > _DRAWN) & (detail > usual / 3)
+    places = could_rest(tiles) & ~tiles
+    middles = cells.middles[places]
+    gaps = strongest(middles[:, None] - cells.middles[tiles]).min(axis=1)
+    places[places] = is_drawn[places] | ((gaps < _COPY) & (chroma(middles) > DULL))
+    return places
