@@ -24,7 +24,7 @@ _MAX_LABELS = 80  # to begin joining from, which takes the cube of their number
 _SAME_HUE, _LIKE_HUE = 10, 25  # degrees
 _GRAY = 20  # under this chroma a color has no hue to speak of
 _CROWD = 30  # among this many tiles, hardly any color is down to one group
-_RARE = 0.015  # a color with a smaller share of the tiles may be another in disguise
+_RARE = 0.2  # a color with this share of the usual number of tiles may be another in disguise
 _SAME_DRAWING = 0.85  # a correlation
 _MINGLED = 0.3  # contacts for each tile, at least, between two colors of a board
 _SAME_PIXEL = 20  # levels
@@ -113,8 +113,8 @@ class Colors:
         _, self.labels, sizes = np.unique(self.labels, return_inverse=True, return_counts=True)
         if game.walls and not count:  # a puzzle is made to be cleared, three tiles at a time
             self.doubtful |= sizes[self.labels] < 3
-        if not count:
-            self.doubtful |= sizes[self.labels] < _RARE * len(looks)
+        if stack.is_full and not count:  # a new board is dealt evenly
+            self.doubtful |= sizes[self.labels] < _RARE * sizes.mean()
 
     def tints(self) -> np.ndarray:
         """Each label's color."""

@@ -78,7 +78,7 @@ def _between_walls(stack: Stack, game: Hints, size: Size, picture_width: int) ->
     whole = range(axis.cells)
     is_whole = is_anchored(whole) and off_center(whole) < _CENTERED and not stack.is_full
     if game.closes != "none" and is_whole:
-        return whole, True
+        return whole, len(columns) != size[0] or whole == columns
     if not game.walls and (len(columns) >= size[0] or (stack.is_full and not visible)):
         has_room = columns[0] > 0  # for empty columns, which would change the others' numbers
         return columns, stack.is_full or len(columns) == size[0] or not has_room
@@ -95,6 +95,16 @@ def _between_walls(stack: Stack, game: Hints, size: Size, picture_width: int) ->
     return best, False
 
 
+def _has_rival(stack: Stack, place: range, height: int, picture_width: int) -> bool:
+    """Whether a board that closes to the right may have another left side than `place` has."""
+    columns, axis = stack.span[0], stack.cells.lattice.x
+    first = (picture_width - 2 * axis.start) / axis.pitch - place.stop  # if it is centered
+    if abs(first - round(first)) < _CENTERED and round(first) <= columns.start:
+        return round(first) != place.start
+    wider = (run.stop == place.stop and run != place for run in _seen_walls(stack, height // 2))
+    return place == columns and any(wider)  # a tall first column looks like a wall
+
+
 def _fullest(counts: np.ndarray, length: int) -> range:
     first = int(np.convolve(counts, np.ones(length), "valid").argmax())
     return range(first, first + length)
@@ -107,6 +117,8 @@ def frame(stack: Stack, game: Hints, size: Size | None, picture_width: int) -> F
     if not size and game.closes == "left" and (stack.is_full or not is_sure):
         return Frame(columns, rows)  # empty columns at the right change no move
     if not size:
+        if game.closes == "right" and _has_rival(stack, between, game.sizes[0][1], picture_width):
+            is_sure = False
         return Frame(between, rows, is_sure)
 
     width, height = size

@@ -17,17 +17,25 @@ _DRAWN = 2  # the least strength of the edges inside a tile that has a drawing
 _SAME_EDGES = 0.8  # a correlation
 
 
-def oversights(stack: Stack) -> np.ndarray:
-    """Cells that may hold a tile though the stack has none there, or the other way around."""
+def oversights(stack: Stack, open_columns: range) -> np.ndarray:
+    """Cells that may hold a tile though the stack has none there, or the other way around.
+
+    A tile may stand anywhere on the floor of `open_columns`, however far from the stack.
+    """
     cells, tiles = stack.cells, stack.tiles
     is_seamless = _seamless(cells)
     is_firm = tiles & np.maximum.accumulate(tiles & ~is_seamless)  # has seams, or is under such
     twins = neighbors(np.where(is_firm, cells.kinds, -1), -1) == cells.kinds[..., None]
     seams = cells.closed[twins & is_firm[..., None]]
-    has_seams = 2 * np.count_nonzero(seams) > len(seams)
+    has_seams = bool(2 * seams.sum() > len(seams))
     is_strict = has_seams and (is_firm & is_seamless).sum() <= _STRAYS * stack.count
     scenery = tiles & ~is_firm & is_strict
-    return scenery | _lost_kinds(cells, tiles, has_seams) | _lookalikes(cells, tiles)
+
+    floor = np.zeros_like(tiles)
+    floor[stack.span[1][-1], max(0, open_columns.start) : open_columns.stop] = True
+    loners = floor & cells.stands_out & (chroma(cells.middles) > DULL)
+    lost = (floor | could_rest(tiles)) & _lookalikes(cells, tiles)
+    return scenery | ((loners | lost) & ~tiles) | _lost_kinds(cells, tiles, has_seams)
 
 
 def _seamless(cells: Cells) -> np.ndarray:
@@ -65,14 +73,15 @@ def _lost_kinds(cells: Cells, tiles: np.ndarray, has_seams: bool) -> np.ndarray:
 
 
 def _lookalikes(cells: Cells, tiles: np.ndarray) -> np.ndarray:
-    """Cells where a tile could rest that have the tiles' drawing, or the bright color of one."""
-    edges = cells.outlines[:, :, 2:-2, 2:-2].reshape(*tiles.shape, -1)
+    """Cells that have the drawing of some kind of tile, or its bright color."""
+    edges = unit(cells.outlines[:, :, 2:-2, 2:-2].reshape(*tiles.shape, -1))
     detail = cells.outlines[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
-    usual = np.median(detail[tiles])
-    is_drawn = unit(edges) @ unit(edges[tiles].mean(axis=0)) > _SAME_EDGES
-    is_drawn &= (usual > _DRAWN) & (detail > usual / 3)
-    places = could_rest(tiles) & ~tiles
-    middles = cells.middles[places]
-    gaps = strongest(middles[:, None] - cells.middles[tiles]).min(axis=1)
-    places[places] = is_drawn[places] | ((gaps < _COPY) & (chroma(middles) > DULL))
-    return places
+    found = np.zeros_like(tiles)
+    for kind in np.unique(cells.kinds[tiles]):
+        mine = tiles & (cells.kinds == kind)
+        usual, color = detail[mine].mean(), cells.middles[mine].mean(axis=0)
+        if usual > _DRAWN:
+            found |= (edges @ unit(edges[mine].mean(axis=0)) > _SAME_EDGES) & (detail > usual / 3)
+        if chroma(color) > DULL:
+            found |= strongest(cells.middles - color) < _COPY
+    return found

@@ -62,7 +62,8 @@ def read_image(
             "where the board's sides are": not place.is_sure,
         }
         faults = [what for what, is_in_doubt in checks.items() if is_in_doubt]
-        stack = replace(stack, doubtful=stack.doubtful | oversights(stack))
+        open_columns = place.columns if game.closes == "none" else range(0)
+        stack = replace(stack, doubtful=stack.doubtful | oversights(stack, open_columns))
     tiles = stack.tiles & place.mask(stack.tiles.shape)
     if not tiles.any():
         raise InputError("found no tiles in that part of the picture")
