@@ -207,6 +207,37 @@ def test_no_colors_are_joined_or_parted_and_no_tiles_lost_in_silence(seed, style
     assert reading.doubts or pattern(reading.rows) == pattern(shot.rows)
 
 
+@pytest.mark.parametrize(
+    "seed, style",
+    {
+        110096: "crates",  # a kind has the color of the scenery
+        120057: "shapes",  # a dull kind fills the lowest row
+        201252: "flat",  # a kind is one column at the picture's edge
+        301723: "toys",  # one dull tile is on top
+        302700: "flat",  # a column stands apart
+        302870: "squares",  # so does the one tile that is not lit
+        202334: "squares",  # a strip of scenery stands on the stack
+        400021: "outlined",  # so do checkered slots
+        201106: "rings",  # a grid of half the size fits
+        303816: "flat",  # a border tints three tiles
+        303208: "balls",  # an empty column lies beside a stack of the usual width
+        303432: "flat",  # a tall column looks like a wall
+        304171: "toys",  # a margin looks like an empty column
+        404642: "squares",  # so does a panel
+    }.items(),
+)
+def test_a_misleading_picture_is_read_exactly_or_doubted(seed, style):
+    shot = screenshot(seed, style)
+    game = GAMES[shot.rules]
+    reading = seen(shot.degraded(seed), game)
+    assert reading.doubts or is_exact(reading.rows, shot.rows, game)
+
+
+def test_a_lost_kind_is_named_by_its_cells():
+    reading = seen(screenshot(110096, "crates").degraded(110096), GAMES["move-the-box"])
+    assert reading.doubtful == ((1, 3), (3, 1), (6, 0), (6, 1))
+
+
 @pytest.mark.parametrize("seed, style", [(90118, "outlined"), (100056, "bevels")])
 def test_a_wide_board_loses_no_empty_columns_in_silence(seed, style):
     shot = screenshot(seed, style)

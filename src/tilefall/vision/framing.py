@@ -11,6 +11,7 @@ from tilefall.vision.values import Cell, Hints, Size
 
 _LINE = 5  # the least step in level that shows a wall
 _UNBROKEN = 0.9  # the share of the board's height that a wall must show on
+_PANEL = 60  # levels between the empty part of a board and a panel beside it
 _CENTERED = 0.1  # cells
 
 
@@ -78,7 +79,9 @@ def _between_walls(stack: Stack, game: Hints, size: Size, picture_width: int) ->
     whole = range(axis.cells)
     is_whole = is_anchored(whole) and off_center(whole) < _CENTERED and not stack.is_full
     if game.closes != "none" and is_whole:
-        return whole, len(columns) != size[0] or whole == columns
+        over = stack.cells.middles[max(0, int(stack.tiles[:, columns[0]].argmax()) - 1)]
+        is_one_field = strongest(over[0] - over[columns[0]]) < _PANEL
+        return whole, bool(is_one_field) and (len(columns) != size[0] or whole == columns)
     if not game.walls and (len(columns) >= size[0] or (stack.is_full and not visible)):
         has_room = columns[0] > 0  # for empty columns, which would change the others' numbers
         return columns, stack.is_full or len(columns) == size[0] or not has_room

@@ -1,20 +1,20 @@
-"""A second look at the finished stack, for cells that the weighed clues were sure of and got wrong.
+"""A second look at the finished stack, for cells that the weighed clues got wrong with no doubt.
 
-The clues judge a kind as a whole, by its color above all. These checks look at drawings and seams.
+The clues judge a kind as a whole, and much by its color. These checks look at drawings and seams.
 """
 
 import numpy as np
 
-from tilefall.vision.cells import DULL, Cells, chroma, distance, neighbors, unit
+from tilefall.vision.cells import ABOVE, DULL, Cells, chroma, distance, neighbors, unit
 from tilefall.vision.pitch import strongest
 from tilefall.vision.stack import Stack, could_rest
 
-_COPY = 10  # levels between the drawings of two copies of a tile
-_ENCLOSED, _ENCLOSED_LINE = 0.7, 0.8  # shares of a kind's sides; a strip of scenery has up to 0.75
+_COPY = 10  # levels between two copies of a tile
+_ENCLOSED = 0.8  # the share of a kind's sides that have an edge; a strip of scenery has up to 0.75
 _SEAM = 6  # the least step in level between two tiles that are drawn apart
 _STRAYS = 0.02  # the share of tiles that may lack a seam on a board that has them
-_DRAWN = 2  # the least strength of the edges inside a tile that has a drawing
-_SAME_EDGES = 0.8  # a correlation
+_DRAWN = 2  # the least strength of the edges, or of the contrast, inside a drawing
+_SAME_EDGES, _ROUND = 0.8, 0.4  # correlations: with a tile's edges, and with a quarter turn
 
 
 def oversights(stack: Stack, open_columns: range) -> np.ndarray:
@@ -29,13 +29,18 @@ def oversights(stack: Stack, open_columns: range) -> np.ndarray:
     seams = cells.closed[twins & is_firm[..., None]]
     has_seams = bool(2 * seams.sum() > len(seams))
     is_strict = has_seams and (is_firm & is_seamless).sum() <= _STRAYS * stack.count
-    scenery = tiles & ~is_firm & is_strict
+    scenery = (tiles & ~is_firm & is_strict) | _copied_elsewhere(cells, tiles)
 
     floor = np.zeros_like(tiles)
     floor[stack.span[1][-1], max(0, open_columns.start) : open_columns.stop] = True
     loners = floor & cells.stands_out & (chroma(cells.middles) > DULL)
-    lost = (floor | could_rest(tiles)) & _lookalikes(cells, tiles)
-    return scenery | ((loners | lost) & ~tiles) | _lost_kinds(cells, tiles, has_seams)
+    lookalikes = _lookalikes(cells, tiles)
+    lost = loners | ((floor | could_rest(tiles)) & lookalikes)
+    return scenery | (lost & ~tiles) | _lost_kinds(cells, tiles, lookalikes, has_seams)
+
+
+def _drawings(cells: Cells) -> np.ndarray:
+    return cells.patches[:, :, 2:-2, 2:-2].reshape(*cells.kinds.shape, -1, 3)
 
 
 def _seamless(cells: Cells) -> np.ndarray:
@@ -50,26 +55,16 @@ def _seamless(cells: Cells) -> np.ndarray:
     return found
 
 
-def _lost_kinds(cells: Cells, tiles: np.ndarray, has_seams: bool) -> np.ndarray:
-    """Cells by the stack whose copies would all stand with it. A background's would float."""
-    drawings = cells.patches[:, :, 2:-2, 2:-2].reshape(*tiles.shape, -1, 3)
-    lost, floor = np.zeros_like(tiles), np.nonzero(tiles)[0].max()
-    todo = neighbors(tiles, 0).any(axis=2) & ~tiles
-    while todo.any():
-        copies = ~tiles & (distance(drawings, drawings[todo][0]) < _COPY)
-        todo &= ~copies
-        rows, columns = np.nonzero(both := tiles | copies)
-        stands = both[rows + (rows < rows.max()), columns].all()
-        is_level = len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1)  # as with empty slots
-        if copies.sum() < 2 or not stands or is_level:
-            continue
-        if has_seams or rows.max() > floor:
-            is_line = min(map(np.ptp, np.nonzero(copies))) == 0
-            is_bounded = cells.closed[copies].mean() > (_ENCLOSED_LINE if is_line else _ENCLOSED)
-        else:
-            is_bounded = (cells.closed | neighbors(both, 1))[copies].all()
-        lost |= copies & is_bounded
-    return lost
+def _copied_elsewhere(cells: Cells, tiles: np.ndarray) -> np.ndarray:
+    """Tiles of a kind that carries no other, and has a copy outside the stack."""
+    drawings, found = _drawings(cells), np.zeros_like(tiles)
+    above = neighbors(np.where(tiles, cells.kinds, -1), -1)[..., ABOVE]
+    carries = tiles & (above >= 0) & (above != cells.kinds)
+    for kind in np.setdiff1d(cells.kinds[tiles], cells.kinds[carries]):
+        mine = tiles & (cells.kinds == kind)
+        if (distance(drawings[~tiles], np.median(drawings[mine], axis=0)) < _COPY).any():
+            found |= mine
+    return found
 
 
 def _lookalikes(cells: Cells, tiles: np.ndarray) -> np.ndarray:
@@ -85,3 +80,33 @@ def _lookalikes(cells: Cells, tiles: np.ndarray) -> np.ndarray:
         if chroma(color) > DULL:
             found |= strongest(cells.middles - color) < _COPY
     return found
+
+
+def _is_round(patches: np.ndarray) -> bool:
+    """Whether they show a shape that a quarter turn leaves alike, as a strip's is not."""
+    shape = np.median(patches, axis=0)[1:-1, 1:-1]
+    shape -= shape.mean(axis=(0, 1))
+    return bool(shape.std() > _DRAWN and (shape * np.rot90(shape)).mean() > _ROUND * shape.var())
+
+
+def _lost_kinds(
+    cells: Cells, tiles: np.ndarray, lookalikes: np.ndarray, has_seams: bool
+) -> np.ndarray:
+    """Cells by the stack whose copies would all stand with it. A background's would float."""
+    drawings, lost, floor = _drawings(cells), np.zeros_like(tiles), np.nonzero(tiles)[0].max()
+    todo = neighbors(tiles, 0).any(axis=2) & ~tiles
+    while todo.any():
+        copies = ~tiles & (distance(drawings, drawings[todo][0]) < _COPY)
+        todo &= ~copies
+        rows, columns = np.nonzero(both := tiles | copies)
+        stands = (both | lookalikes)[rows + (rows < rows.max()), columns].all()
+        is_level = len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1)  # as with empty slots
+        if copies.sum() < 2 or not stands or is_level:
+            continue
+        if has_seams or rows.max() > floor:
+            is_bounded = cells.closed[copies].mean() > _ENCLOSED
+        else:
+            is_bounded = (cells.closed | neighbors(both, 1))[copies].all()
+        if is_bounded or _is_round(cells.patches[copies]):
+            lost |= copies
+    return lost

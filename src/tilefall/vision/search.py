@@ -24,7 +24,6 @@ _SLIP = 0.35  # cells by which a box drawn by hand may miss the grid
 _SHARP = 30  # pixels; rounding makes copies of a smaller tile differ
 _ONE_COLOR = 24  # the most tiles on a board of one color
 _FEW = 6  # tiles; fewer could be a row of icons
-_COPIES, _ALTERNATING = 8, 0.9  # tiles to a kind, and a share of them, that chance does not sort
 # Merits, which are about log odds.
 _HOPELESS, _SURE, _BEYOND_DOUBT = -1, 1, 6
 _LEAD = 1  # over every other reading, to be sure
@@ -76,14 +75,6 @@ def _could_be_a_board(stack: Stack) -> bool:
     """Not a mere pair, and not a wide field of one thing, such as graph paper."""
     is_varied = np.ptp(stack.cells.kinds[stack.tiles]) > 0
     return stack.count > 2 and bool(is_varied or stack.count <= _ONE_COLOR)
-
-
-def _is_pieces(stack: Stack) -> bool:
-    """Whether each kind keeps to every other cell, as the halves or quarters of tiles do."""
-    rows, columns = np.nonzero(stack.tiles)
-    kinds = stack.cells.kinds[stack.tiles]
-    leans = (np.abs(np.bincount(kinds, (-1) ** k)).sum() for k in (rows, columns, rows + columns))
-    return stack.count >= _COPIES * len(set(kinds)) and max(leans) > _ALTERNATING * stack.count
 
 
 def _examine(image: Image, lattice: Lattice, margin: int) -> Find | None:
@@ -140,8 +131,7 @@ def search(image: Image, size: tuple[int, int], is_told: bool) -> tuple[Stack, b
     is_expected = is_told or abs(best.stack.lattice.x.pitch / wide - 1) < 0.03
     is_enough = best.stack.count >= _FEW or is_expected
     is_clear = best.clarity > _LONG_SHOT * max(find.clarity for find in finds)
-    is_ahead = merit(best) > max([_SURE, *rivals])
-    return best.stack, is_enough and is_clear and is_ahead and not _is_pieces(best.stack)
+    return best.stack, is_enough and is_clear and merit(best) > max([_SURE, *rivals])
 
 
 def framed_stack(image: Image, size: tuple[int, int]) -> Stack:
