@@ -235,7 +235,7 @@ def test_a_misleading_picture_is_read_exactly_or_doubted(seed, style):
 
 def test_a_lost_kind_is_named_by_its_cells():
     reading = seen(screenshot(110096, "crates").degraded(110096), GAMES["move-the-box"])
-    assert reading.doubtful == ((1, 3), (3, 1), (6, 0), (6, 1))
+    assert reading.doubtful == ((1, 2), (3, 1), (6, 0), (6, 1))  # (1, 3) is above the rows read
 
 
 @pytest.mark.parametrize("seed, style", [(90118, "outlined"), (100056, "bevels")])
