@@ -32,6 +32,10 @@ class Cells:
     stands_out: np.ndarray  # whether it is closed all around, with a middle unlike its corners
     kinds: np.ndarray  # a number shared by cells that look alike
 
+    def kinds_around(self, tiles: np.ndarray) -> np.ndarray:
+        """The kind of each of a cell's `neighbors`, or -1 where that is not among `tiles`."""
+        return neighbors(np.where(tiles, self.kinds, -1), -1)
+
 
 def distance(looks: np.ndarray, others: np.ndarray) -> np.ndarray:
     """The root mean square difference in level."""
@@ -42,6 +46,11 @@ def distance(looks: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 def chroma(colors: np.ndarray) -> np.ndarray:
     return np.ptp(colors, axis=-1)
+
+
+def detail(outlines: np.ndarray) -> np.ndarray:
+    """The mean strength of the edges in the inner half of each cell."""
+    return outlines[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -100,8 +109,8 @@ def survey(image: Image, lattice: Lattice) -> Cells:
     twinned = np.minimum(*(distance(looks, np.roll(looks, 1, axis)) for axis in (0, 1))) < ALIKE
     order = np.argsort(-(closed.sum(axis=2) * (1 + twinned)).ravel(), kind="stable")
     # A brown crate has the look of a brown wall, but far more detail.
-    detail = _DETAIL * outlines[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
-    traits = np.concatenate([looks, np.broadcast_to(detail[..., None, None], (*shape, 1, 3))], 2)
+    levels = _DETAIL * detail(outlines)
+    traits = np.concatenate([looks, np.broadcast_to(levels[..., None, None], (*shape, 1, 3))], 2)
     kinds = sort_into_kinds(traits.reshape(rows * columns, -1, 3), order, ALIKE).reshape(shape)
     # A white ball has the look of a white page. Its corners tell them apart.
     middles = patches[:, :, 4:8, 4:8].mean(axis=(2, 3))

@@ -104,8 +104,9 @@ def _has_rival(stack: Stack, place: range, height: int, picture_width: int) -> b
     first = (picture_width - 2 * axis.start) / axis.pitch - place.stop  # if it is centered
     if abs(first - round(first)) < _CENTERED and round(first) <= columns.start:
         return round(first) != place.start
-    wider = (run.stop == place.stop and run != place for run in _seen_walls(stack, height // 2))
-    return place == columns and any(wider)  # a tall first column looks like a wall
+    return place == columns and any(  # a tall first column looks like a wall
+        run.stop == place.stop and run != place for run in _seen_walls(stack, height // 2)
+    )
 
 
 def _fullest(counts: np.ndarray, length: int) -> range:

@@ -5,7 +5,7 @@ The clues judge a kind as a whole, and much by its color. These checks look at d
 
 import numpy as np
 
-from tilefall.vision.cells import ABOVE, DULL, Cells, chroma, distance, neighbors, unit
+from tilefall.vision.cells import ABOVE, DULL, Cells, chroma, detail, distance, neighbors, unit
 from tilefall.vision.pitch import strongest
 from tilefall.vision.stack import Stack, could_rest
 
@@ -25,7 +25,7 @@ def oversights(stack: Stack, open_columns: range) -> np.ndarray:
     cells, tiles = stack.cells, stack.tiles
     is_seamless = _seamless(cells)
     is_firm = tiles & np.maximum.accumulate(tiles & ~is_seamless)  # has seams, or is under such
-    twins = neighbors(np.where(is_firm, cells.kinds, -1), -1) == cells.kinds[..., None]
+    twins = cells.kinds_around(is_firm) == cells.kinds[..., None]
     seams = cells.closed[twins & is_firm[..., None]]
     has_seams = bool(2 * seams.sum() > len(seams))
     is_strict = has_seams and (is_firm & is_seamless).sum() <= _STRAYS * stack.count
@@ -58,11 +58,12 @@ def _seamless(cells: Cells) -> np.ndarray:
 def _copied_elsewhere(cells: Cells, tiles: np.ndarray) -> np.ndarray:
     """Tiles of a kind that carries no other, and has a copy outside the stack."""
     drawings, found = _drawings(cells), np.zeros_like(tiles)
-    above = neighbors(np.where(tiles, cells.kinds, -1), -1)[..., ABOVE]
+    outside = drawings[~tiles]
+    above = cells.kinds_around(tiles)[..., ABOVE]
     carries = tiles & (above >= 0) & (above != cells.kinds)
     for kind in np.setdiff1d(cells.kinds[tiles], cells.kinds[carries]):
         mine = tiles & (cells.kinds == kind)
-        if (distance(drawings[~tiles], np.median(drawings[mine], axis=0)) < _COPY).any():
+        if (distance(outside, np.median(drawings[mine], axis=0)) < _COPY).any():
             found |= mine
     return found
 
@@ -70,13 +71,12 @@ def _copied_elsewhere(cells: Cells, tiles: np.ndarray) -> np.ndarray:
 def _lookalikes(cells: Cells, tiles: np.ndarray) -> np.ndarray:
     """Cells that have the drawing of some kind of tile, or its bright color."""
     edges = unit(cells.outlines[:, :, 2:-2, 2:-2].reshape(*tiles.shape, -1))
-    detail = cells.outlines[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
-    found = np.zeros_like(tiles)
+    inside, found = detail(cells.outlines), np.zeros_like(tiles)
     for kind in np.unique(cells.kinds[tiles]):
         mine = tiles & (cells.kinds == kind)
-        usual, color = detail[mine].mean(), cells.middles[mine].mean(axis=0)
+        usual, color = inside[mine].mean(), cells.middles[mine].mean(axis=0)
         if usual > _DRAWN:
-            found |= (edges @ unit(edges[mine].mean(axis=0)) > _SAME_EDGES) & (detail > usual / 3)
+            found |= (edges @ unit(edges[mine].mean(axis=0)) > _SAME_EDGES) & (inside > usual / 3)
         if chroma(color) > DULL:
             found |= strongest(cells.middles - color) < _COPY
     return found

@@ -114,7 +114,7 @@ def _copies(cells: Cells, tiles: np.ndarray) -> np.ndarray:
 
 def _slots(cells: Cells, tiles: np.ndarray) -> np.ndarray:
     """Dull tiles that only level off the stack: many, none under another kind, none left open."""
-    kinds, above = cells.kinds, neighbors(np.where(tiles, cells.kinds, -1), -1)[..., ABOVE]
+    kinds, above = cells.kinds, cells.kinds_around(tiles)[..., ABOVE]
     is_top = np.arange(len(tiles))[:, None] == np.nonzero(tiles)[0].min()
     is_tile = tiles & ~is_top & (above != kinds) | tiles & (chroma(cells.middles) > DULL)
     slots = tiles & ~np.isin(kinds, kinds[is_tile])
