@@ -43,8 +43,8 @@ def main():
         thirds = [mean(hard[k * len(hard) // 3 : (k + 1) * len(hard) // 3]) for k in range(3)]
         print(pack, *(f"{x:5.1f}" for x in thirds), f"{rise(hard):5.2f} {rise(long):5.2f}")
     if options.literal:
-        sys.path.append(str(Path(__file__).parents[1] / "tests"))
-        from test_analyze import check
+        sys.path.append(str(Path(__file__).parents[1]))
+        from tests.helpers.plain_analysis import check
 
         print(sum(check(board).solutions for board in levels), "solutions, all counts equal")
 

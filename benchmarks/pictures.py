@@ -21,8 +21,8 @@ from tilefall.errors import InputError
 from tilefall.formats.picture import seen
 from tilefall.vision.decode import is_picture
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-import screenshots
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from tests.helpers import screenshots
 
 OUTCOMES = ("exact", "exact, doubted", "wrong, doubted", "wrong, answered", "refused")
 

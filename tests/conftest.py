@@ -10,7 +10,7 @@ from hypothesis import settings
 # A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-pytest.register_assert_rewrite("other_browsers", "site_fixtures")
+pytest.register_assert_rewrite("tests.helpers.other_browsers", "tests.helpers.site_fixtures")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")

@@ -6,7 +6,7 @@ a rough look ahead, in which all groups of the rest go at once, several times ov
 
 A tile is *lone* if it touches none of its color, and a lone tile of the rest is a *stray*. A
 color's *span* in a column is the cells from its lowest tile there to its highest. What each name in
-NAMES means is said in plain Python by tests/plain_features.py.
+NAMES means is said in plain Python by tests/helpers/plain_features.py.
 """
 
 import math

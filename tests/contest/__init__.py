@@ -1,0 +1,1 @@
+"""Judges, stress tests, test sets and the bot."""

@@ -1,0 +1,1 @@
+"""Mayan's kernel and search."""

@@ -1,0 +1,1 @@
+"""SameGame's kernel and searches."""

@@ -1,0 +1,1 @@
+"""Solving, analyzing and generating, for any rules."""
