@@ -11,7 +11,7 @@ from time import perf_counter
 import numpy as np
 
 import tilefall
-from tilefall.core.search import Found, Limits, Question
+from tilefall.core.search import Limits, Question, SearchResult
 from tilefall.native.jit import entry
 from tilefall.native.simd import load
 from tilefall.samegame import kernel
@@ -65,7 +65,7 @@ def measure_threads() -> None:
     for board in boards(3, (15, 15), 5):
         for threads in work:
             question = Question(board, "score")
-            *_, found = question.rules.search(question, Limits(2, threads=threads), Found())
+            *_, found = question.rules.search(question, Limits(2, threads=threads), SearchResult())
             work[threads] += found.work
     one, two = work[1] / 6e6, work[2] / 6e6
     print(f"million moves a second: {one:.1f} on one thread, {two:.1f} on two, {two / one:.2f}x")

@@ -19,7 +19,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 import tilefall
-from tilefall.core.search import Found, Question
+from tilefall.core.search import Question, SearchResult
 from tilefall.samegame.search.plan import MOVES_A_SECOND
 from tilefall.samegame.search.search import shared_plan
 from tilefall.solving.cluster import pooled, round_length
@@ -30,7 +30,7 @@ def score(seed: int, workers: int, time: float) -> int:
     """On the random board of that seed."""
     (puzzle,), rng = tilefall.generate("samegame", random=True, seed=seed), random.Random(seed)
     limits = pooled(limits_for(time, None, workers, USUAL_MEMORY, seed))
-    plan = shared_plan(Question(puzzle.board, "score"), limits, Found())
+    plan = shared_plan(Question(puzzle.board, "score"), limits, SearchResult())
     rounds = [(0.0, worker, []) for worker in range(workers)]  # when each ends, and its lines
     while rounds:
         now, worker, lines = heapq.heappop(rounds)

@@ -21,7 +21,7 @@ class InputError(TilefallError, ValueError):
 
 
 @contextlib.contextmanager
-def placed(source: str | None, line: int | None = None) -> Iterator[None]:
+def located(source: str | None, line: int | None = None) -> Iterator[None]:
     """An InputError from the block names this source and, if it has none of its own, this line."""
     try:
         yield

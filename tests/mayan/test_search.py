@@ -27,12 +27,12 @@ MAYAN, BOX = "mayan", "move-the-box"
 CROWDED = Board(["abcdabc", "bcdeac", "deabde", "eabced", "cd"], 7, MAYAN)
 
 
-Found = namedtuple("Found", "moves proven")
+SearchResult = namedtuple("SearchResult", "moves proven")
 
 
 def search(*args):
     *_, last = searching.search(*args)
-    return Found(last.moves, last.proven)
+    return SearchResult(last.moves, last.proven)
 
 
 def packed(board):
@@ -84,7 +84,7 @@ def _expand(lanes, turn, found):
 
 @functools.cache
 def turn_of(board):
-    return rules_of(board).turn(board.width, max(map(len, board.columns)), len(board.colors))
+    return rules_of(board).compiled(board.width, max(map(len, board.columns)), len(board.colors))
 
 
 def kernel_moves(lanes, board):
@@ -248,7 +248,7 @@ def test_a_thousand_puzzles_get_the_literal_answer():
         expected = literal(board, moves)
         assert first_solution(board, moves) == expected, (board, moves)
         shortest = next(filter(None, (literal(board, n) for n in range(1, moves + 1))), None)
-        assert search(board, moves, False, Limits()) == Found(shortest, True), (board, moves)
+        assert search(board, moves, False, Limits()) == SearchResult(shortest, True), (board, moves)
         kinds["solved" if expected else "only sooner" if shortest else "unsolved"] += 1
         assert not (shortest and rules_of(board).obstacle(board, len(shortest))), board
         kinds["explained"] += bool(rules_of(board).obstacle(board, moves))
@@ -299,8 +299,10 @@ def test_threads_pauses_and_collisions_change_no_answer(deeper, monkeypatch, thr
     budget = Limits(threads=threads, memory=table)
     for board, answers in deeper:
         for moves, answer in enumerate(answers, 1):
-            assert search(board, moves, True, budget) == Found(answer, True), (board, moves)
-        assert search(board, 5, False, budget) == Found(next(filter(None, answers), None), True)
+            assert search(board, moves, True, budget) == SearchResult(answer, True), (board, moves)
+        assert search(board, 5, False, budget) == SearchResult(
+            next(filter(None, answers), None), True
+        )
     assert sum(bool(answers[4]) and not answers[2] for _, answers in deeper) >= 8
 
 
@@ -313,9 +315,13 @@ def test_leaving_out_a_round_and_outgrowing_tables_change_no_answer(deeper, monk
     for (board, answers), limit in itertools.product(deeper, (2, 3, 4, 5)):
         *reports, last = searching.search(board, limit, False, Limits(threads=threads))
         shortest = next(filter(None, answers[:limit]), None)
-        assert (last.moves, last.proven, last.least) == (shortest, True, shortest and len(shortest))
-        assert not shortest or all(each.least <= len(shortest) for each in reports)
-        if any(each.least == limit - 1 and str(limit) in each.status for each in reports):
+        assert (last.moves, last.proven, last.lower_bound) == (
+            shortest,
+            True,
+            shortest and len(shortest),
+        )
+        assert not shortest or all(each.lower_bound <= len(shortest) for each in reports)
+        if any(each.lower_bound == limit - 1 and str(limit) in each.status for each in reports):
             kinds[shortest and limit - len(shortest)] += 1
         assert search(board, limit, True, Limits(threads=threads)).moves == answers[limit - 1]
     assert min(kinds[None], kinds[0], kinds[1]) >= 5, kinds
@@ -326,11 +332,11 @@ def test_a_larger_table_knows_what_the_outgrown_one_did(monkeypatch, extra, exac
     monkeypatch.setattr(searching, "_CROWDED", 0)
     state = searching._Search(Board([*CROWDED.columns, *extra], 7, MAYAN), exact, Limits())
     list(state.round(6))
-    first, outgrown = state.meter.work, state.table
+    first, outgrown = state.budget.work, state.table
     state._grow_table()
     state.kit.walker.start(state.position)
     assert not state._advance(state.kit.walker) and len(state.table) == 4 * len(outgrown)
-    assert state.meter.work - first < 30 < first / 10
+    assert state.budget.work - first < 30 < first / 10
 
 
 def all_solutions(board, length):
@@ -413,18 +419,18 @@ def test_without_a_limit_small_boards_are_settled_either_way():
     "columns", [["ab", "ab", "", "b", ""], ["ab", "ba", "b", "a", "c"], ["ab", "ba"]]
 )
 def test_a_color_with_too_few_tiles_is_proof_enough(columns):
-    assert search(Board(columns, 7, MAYAN), None, False, Limits()) == Found(None, True)
+    assert search(Board(columns, 7, MAYAN), None, False, Limits()) == SearchResult(None, True)
 
 
 def test_running_out_of_positions_is_proof_too():
-    assert search(Board(["aa", "a"], 2, MAYAN), None, False, Limits()) == Found(None, True)
+    assert search(Board(["aa", "a"], 2, MAYAN), None, False, Limits()) == SearchResult(None, True)
 
 
 def test_empty_boards_and_no_moves():
     blank = Board([""] * 5, 7, MAYAN)
     assert (first_solution(blank, 0), first_solution(blank, 1)) == ((), None)
-    assert search(blank, 3, False, Limits()) == Found((), True)
-    assert search(CROWDED, 0, False, Limits()) == Found(None, True)
+    assert search(blank, 3, False, Limits()) == SearchResult((), True)
+    assert search(CROWDED, 0, False, Limits()) == SearchResult(None, True)
 
 
 def test_many_wasted_moves():
@@ -443,7 +449,7 @@ def test_a_spent_budget_proves_nothing():
 
     hard = scattered(Random(1), 8, 10, 70, 8, BOX)
     for budget in Limits(time=0.05, threads=2), Limits(effort=1, threads=2):
-        assert search(hard, None, False, budget) == Found(None, False)
+        assert search(hard, None, False, budget) == SearchResult(None, False)
     answer = solve(CROWDED, stop=stop, progress=stop_at_seven)
     assert (answer.moves, answer.proven, answer.lower_bound) == (None, False, 7)
     assert reports[0] == "trying 1-move lines" and reports[-1] == "trying 7-move lines"

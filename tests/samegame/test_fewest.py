@@ -10,7 +10,7 @@ import pytest
 import tilefall
 from tests.helpers.brute import fewest_moves
 from tilefall import Board, InputError, replay, solve
-from tilefall.core.search import Limits, Meter, Question
+from tilefall.core.search import Budget, Limits, Question
 from tilefall.samegame.search.fewest import proof, walk
 from tilefall.samegame.search.finder import Finder
 
@@ -25,8 +25,8 @@ def small_columns(rng, tiles, colors):
 
 def proved(board, threads=1):
     """The proof's answer, with no beam to find the line for it."""
-    finder, meter = Finder(Question(board, "moves")), Meter(Limits(threads=threads))
-    steps = proof.proof(finder, meter, range(1, board.tiles_left + 1), True)
+    finder, budget = Finder(Question(board, "moves")), Budget(Limits(threads=threads))
+    steps = proof.proof(finder, budget, range(1, board.tiles_left + 1), True)
     for least, spots in steps:
         if spots and len(spots) == least:
             steps.close()

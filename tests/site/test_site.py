@@ -37,10 +37,6 @@ pytest_plugins = [
     "tests.helpers.page_fixtures",
     "tests.helpers.site_fixtures",
 ]
-    "tests.helpers.other_browsers",
-    "tests.helpers.page_fixtures",
-    "tests.helpers.site_fixtures",
-]
 pytestmark = pytest.mark.timeout(1000)  # the first test builds the site
 
 

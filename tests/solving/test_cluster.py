@@ -43,7 +43,7 @@ def test_one_board_uses_every_worker(client):
 def test_the_memory_limit_is_each_tasks_own(client, monkeypatch):
     scales, caches = [], []
 
-    def no_rounds(self, plan, meter):
+    def no_rounds(self, plan, budget):
         scales.append(plan.scale)
         caches.append(pickle.loads(pickle.dumps(plan)).finder.cache)
         yield plan.found

@@ -9,7 +9,7 @@ import zlib
 import pytest
 
 from tilefall import Board, generate, legal_moves, play
-from tilefall.core.search import Found, Limits
+from tilefall.core.search import Limits, SearchResult
 from tilefall.solving.request import asker
 
 CROWDED = ["abcdabc", "bcdeac", "deabde", "eabced", "cd"]
@@ -28,7 +28,9 @@ def perft(board, depth):
 def signature(board, effort, goal=None, penalty="none", moves=None, exact=False):
     """A checksum of the line, if any; whether it is proven; and the positions that it took."""
     question = asker(goal, penalty, moves, exact)(board)
-    *_, found = question.rules.search(question, Limits(effort=effort, threads=2, seed=1), Found())
+    *_, found = question.rules.search(
+        question, Limits(effort=effort, threads=2, seed=1), SearchResult()
+    )
     return found.moves and zlib.crc32(json.dumps(found.moves).encode()), found.proven, found.work
 
 

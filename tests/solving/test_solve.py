@@ -12,7 +12,7 @@ import tilefall
 from tests.helpers.solving import random_board, saved
 from tilefall import Board, InputError, legal_moves, replay, solve
 from tilefall.core.board import rules_of
-from tilefall.core.search import Found, Limits, Question
+from tilefall.core.search import Limits, Question, SearchResult
 
 
 @functools.cache
@@ -250,14 +250,19 @@ PAIRS, PUZZLE = tilefall.parse("aab\naab"), tilefall.parse("aa.a.", rules="mayan
 @pytest.mark.parametrize(
     ("board", "options", "found", "fault"),
     [
-        (PAIRS, {}, Found(((0, 0), (0, 0)), True, 1005), "is worth 1004, not 1005"),
-        (PAIRS, {"goal": "clear"}, Found(((0, 0), (0, 0)), True, 2), "is worth 0, not 2"),
-        (PAIRS, {}, Found(((0, 0),), True, 4), "stops before the game is over"),
-        (PAIRS, {}, Found(((9, 9),), True, 4), "is illegal at move 1"),
-        (PAIRS, {}, Found(None, True), "is missing"),
-        (PUZZLE, {}, Found(((0, 0, "right"),), True, 1), "does not clear the board"),
-        (PUZZLE, {}, Found(((3, 0, "left"),), True, 1, 2), "shorter than the 2 moves"),
-        (PUZZLE, {"moves": 2, "exact": True}, Found(((3, 0, "left"),), True), "exactly 2 moves"),
+        (PAIRS, {}, SearchResult(((0, 0), (0, 0)), True, 1005), "is worth 1004, not 1005"),
+        (PAIRS, {"goal": "clear"}, SearchResult(((0, 0), (0, 0)), True, 2), "is worth 0, not 2"),
+        (PAIRS, {}, SearchResult(((0, 0),), True, 4), "stops before the game is over"),
+        (PAIRS, {}, SearchResult(((9, 9),), True, 4), "is illegal at move 1"),
+        (PAIRS, {}, SearchResult(None, True), "is missing"),
+        (PUZZLE, {}, SearchResult(((0, 0, "right"),), True, 1), "does not clear the board"),
+        (PUZZLE, {}, SearchResult(((3, 0, "left"),), True, 1, 2), "shorter than the 2 moves"),
+        (
+            PUZZLE,
+            {"moves": 2, "exact": True},
+            SearchResult(((3, 0, "left"),), True),
+            "exactly 2 moves",
+        ),
     ],
     ids=range(8),
 )

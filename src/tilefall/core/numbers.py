@@ -6,7 +6,7 @@ from typing import Any
 from tilefall.errors import InputError
 
 
-def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
+def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
     """`value` as an int, if it is a whole number in range."""
     if not isinstance(value, Integral) or not least <= int(value) <= (most or int(value)):
         span = f"from {least} to {most}" if most else f"of at least {least}"

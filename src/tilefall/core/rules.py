@@ -19,10 +19,10 @@ from tilefall.errors import InputError
 
 if TYPE_CHECKING:
     from tilefall.core.board import Board, Cell, Move
-    from tilefall.core.search import Found, Limits, Plan, Question, Search
+    from tilefall.core.compiled import CompiledRules
+    from tilefall.core.generating import Attempt, GeneratorOptions
+    from tilefall.core.search import Limits, ParallelSearch, Question, Search, SearchResult
     from tilefall.core.step import Step
-    from tilefall.core.turn import Turn
-    from tilefall.core.wish import Attempt, Wish
 
 Size = tuple[int, int]  # width and height
 
@@ -114,19 +114,21 @@ class Rules(ABC):
         return None
 
     @abstractmethod
-    def search(self, question: Question, limits: Limits, known: Found) -> Search:
+    def search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
         """Search on this machine. `known` is where an earlier search of the question got to."""
 
-    def plan(self, question: Question, limits: Limits, known: Found) -> Plan | None:
+    def parallel_search(
+        self, question: Question, limits: Limits, known: SearchResult
+    ) -> ParallelSearch | None:
         """The same search as jobs that several machines can share, if it can be."""
         return None
 
     @abstractmethod
-    def turn(self, width: int, height: int, colors: int) -> Turn:
+    def compiled(self, width: int, height: int, colors: int) -> CompiledRules:
         """The compiled game on such boards. Raises InputError past the kernel's limits."""
 
     @abstractmethod
-    def designer(self, wish: Wish) -> Attempt:
+    def generator(self, options: GeneratorOptions) -> Attempt:
         """A way to make such puzzles. Raises InputError if there can be none."""
 
     def changed(self, name: str, changes: str) -> Rules:

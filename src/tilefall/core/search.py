@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Protocol
 from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.rules import Rules, Target
 
-PULSE = 0.1  # seconds between a search's yields
+REPORT_INTERVAL = 0.1  # seconds between a search's yields
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Limits:
     seed: int = 0
 
     @property
-    def free_threads(self) -> int:
+    def racing_threads(self) -> int:
         """For a search whose path depends on its threads' timing, which under an effort has one."""
         return self.threads if self.effort is None else 1
 
@@ -59,32 +59,32 @@ class Limits:
         return max(of_time, 0 if self.effort is None else work / (self.effort * 1e6))
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     """Where a search stands. Nothing in it has been replayed yet."""
 
     moves: Moves | None = None  # the best line so far
     proven: bool = False  # that it is the best or, without moves, that there is none
     value: int | None = None  # of the line: its score, the tiles it leaves or its length
-    least: int | None = None  # no line with fewer moves clears the board
+    lower_bound: int | None = None  # no line with fewer moves clears the board
     status: str = ""  # for people, such as "best score 3120"
     seconds: float = 0.0
     work: int = 0  # positions searched
 
 
-Search = Generator[Found, None, None]
+Search = Generator[SearchResult, None, None]
 
 
-def outcome(search: Search, alive: Callable[[], bool] = lambda: True) -> Found:
+def outcome(search: Search, alive: Callable[[], bool] = lambda: True) -> SearchResult:
     """A search's answer, or nothing if `alive()` turns false before that."""
     with closing(search):
         for found in search:  # noqa: B007
             if not alive():
-                return Found()
+                return SearchResult()
     return found
 
 
 @dataclass
-class Meter:
+class Budget:
     """What a search has spent of its limits. The clock starts when the meter is made."""
 
     limits: Limits
@@ -102,21 +102,21 @@ class Meter:
         return self.limits.share(self.seconds, self.work)
 
     @property
-    def is_due(self) -> bool:
+    def report_is_due(self) -> bool:
         """Whether it is time for the search to yield."""
-        return perf_counter() > self._pulsed + PULSE
+        return perf_counter() > self._pulsed + REPORT_INTERVAL
 
-    def stamp(self, found: Found) -> Found:
+    def report(self, found: SearchResult) -> SearchResult:
         """`found` with its cost, ready to be yielded."""
         self._pulsed = perf_counter()
-        return Found(*found[:-2], self.seconds, self.work)
+        return SearchResult(*found[:-2], self.seconds, self.work)
 
 
-class Plan(Protocol):
+class ParallelSearch(Protocol):
     """A search made of jobs, which may run at once and in any order. See `solving/driver.py`."""
 
     @property
-    def found(self) -> Found: ...
+    def found(self) -> SearchResult: ...
 
     @property
     def proven(self) -> bool: ...
@@ -131,7 +131,7 @@ class Plan(Protocol):
     def known(self) -> list[Any]:
         """All the lines worth keeping."""
 
-    def fork(self, spent: float) -> "Plan":
+    def fork(self, spent: float) -> "ParallelSearch":
         """A copy that will plan other jobs than this one, and can be pickled."""
 
     def halt(self, halted: bool) -> None:

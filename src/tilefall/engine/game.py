@@ -20,7 +20,7 @@ class Game(dict[int, Callable[..., int]]):
 
     def __init__(self, board: Board, colors: tuple[str, ...]) -> None:
         self.rules, self.colors = board.rules, colors
-        self.turn = rules_of(board).turn(board.width, board.height, len(colors))
+        self.turn = rules_of(board).compiled(board.width, board.height, len(colors))
         self.guide, scratch = self.turn.guide()
         self.state_type = ctypes.c_int64 * len(state_of(self.turn, board, colors))
         self._table = (ctypes.c_int64 * (2 * len(ROUTINES)))()  # each one's code and words

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilefall.core.numbers import whole
+from tilefall.core.numbers import whole_number
 from tilefall.engine import state
 from tilefall.engine.game import Game
 from tilefall.engine.position import Numbers, Position
@@ -42,7 +42,7 @@ def beam(position: Position, breadth: int, evaluate: Evaluate | None = None) -> 
         raise InputError(f"expected a Position, not {type(position).__name__}; see Position(board)")
     if not (evaluate is None or callable(evaluate)):
         raise InputError(f"evaluate must be a function, not {type(evaluate).__name__}")
-    breadth, game = whole("breadth", breadth, 1), position._game
+    breadth, game = whole_number("breadth", breadth, 1), position._game
     turn, states = game.turn, np.array([position._state], np.int64)
     best = root = np.array([0, 0, 0, _NONE, 0], np.int64)
     waiting = defaultdict(list, {} if position.over else {position.tiles_left: [root[None]]})

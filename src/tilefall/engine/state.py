@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tilefall.core.board import Board, rules_of
-from tilefall.core.numbers import whole
+from tilefall.core.numbers import whole_number
 from tilefall.formats.limits import MAX_PUZZLE_MOVES
 from tilefall.native.dice import GOLDEN, mixed
 from tilefall.native.jit import inlined
@@ -26,7 +26,9 @@ def state_of(turn: Any, board: Board, colors: tuple[str, ...]) -> list[int]:
     """The state of `board`, where `colors[i]` has number i + 1. OVER is left at 0."""
     tiles, exact = board.tiles_left, turn.puzzle and board.moves is not None and bool(board.exact)
     limit = MAX_PUZZLE_MOVES if board.moves is None else board.moves
-    left = whole("moves", limit, 0, MAX_PUZZLE_MOVES) if turn.puzzle else tiles // turn.smallest
+    left = (
+        whole_number("moves", limit, 0, MAX_PUZZLE_MOVES) if turn.puzzle else tiles // turn.smallest
+    )
     words = turn.pack(board.columns[:: -1 if turn.mirrored else 1], colors)
     return [0, 0, 0, 0, exact, False, left, tiles, *words.tolist()]
 

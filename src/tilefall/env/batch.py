@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from tilefall.core.board import Board
-from tilefall.core.numbers import whole
+from tilefall.core.numbers import whole_number
 from tilefall.core.registry import RULE_SETS, rule_set
 from tilefall.engine.state import HEADER, MOVES_LEFT, OVER, board_of, state_of
 from tilefall.env.advance import DEAL, LOOK, Outcome, advance
@@ -46,7 +46,7 @@ class Batch:
         moves: int | None = None,
         distinct: bool = False,
     ) -> None:
-        self.count, self.rules = whole("num_envs", count, 1), rule_set(rules or family)
+        self.count, self.rules = whole_number("num_envs", count, 1), rule_set(rules or family)
         if self.rules.family != family:
             known = [name for name, each in RULE_SETS.items() if each.family == family]
             raise InputError(f"rules must be one of {', '.join(known)}, not {rules!r}")
@@ -54,15 +54,18 @@ class Batch:
         if np.shape(size) != (2,):
             raise InputError(f"size must be (width, height), not {size!r}")
         side = rule_set(family).smallest
-        width, height = whole("the width", size[0], side), whole("the height", size[1], side)
-        colors = whole("colors", self.rules.colors if colors is None else colors, 1)
-        self.turn = self.rules.turn(width, height, colors)
+        width, height = (
+            whole_number("the width", size[0], side),
+            whole_number("the height", size[1], side),
+        )
+        colors = whole_number("colors", self.rules.colors if colors is None else colors, 1)
+        self.turn = self.rules.compiled(width, height, colors)
         self.size, self.action_count = (width, height), width * height * self.turn.ways
         if self.rules.smallest > width * height:
             raise InputError(f"a {width}x{height} board has no room for a move")
         self.limit = width * height  # on an episode's moves
         if self.rules.puzzle:
-            self.limit = whole(
+            self.limit = whole_number(
                 "moves", _USUAL_MOVES if moves is None else moves, 1, MAX_PUZZLE_MOVES
             )
         elif moves is not None:

@@ -12,7 +12,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from tilefall.core.board import Board
-from tilefall.core.numbers import whole
+from tilefall.core.numbers import whole_number
 from tilefall.env.advance import DEAL, LOOK, Outcome
 from tilefall.env.batch import Batch, State
 from tilefall.env.sources import Sources
@@ -114,7 +114,9 @@ class Vector(_Games, VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         unlimited = max_episode_steps in (None, -1)  # as in gymnasium.make
-        self._most_steps = None if unlimited else whole("max_episode_steps", max_episode_steps, 1)
+        self._most_steps = (
+            None if unlimited else whole_number("max_episode_steps", max_episode_steps, 1)
+        )
 
     @VectorEnv.np_random.setter  # type: ignore[attr-defined]
     def np_random(self, source: np.random.Generator) -> None:

@@ -86,9 +86,10 @@ def _name(block: Block) -> str:
     return tidy_name(block.keys["name"].text) if "name" in block.keys else ""
 
 
-def _boards(block: Block, rules: str | None, is_literal: bool) -> list[Board | BadBoard]:
+def _boards(block: Block, rules: str | None, document: Document) -> list[Board | BadBoard]:
+    is_literal = document.is_literal
     try:
-        given = keys.settings(block.keys, rules)
+        given = keys.settings(block.keys, rules, document.fallback_rules)
         if block.error:
             raise block.error
         if block.lists:
@@ -102,9 +103,9 @@ def _boards(block: Block, rules: str | None, is_literal: bool) -> list[Board | B
 
 
 def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
-    blocks = blocks_in(document, rules, notes := Notes())
+    blocks = blocks_in(document, rules or document.fallback_rules, notes := Notes())
     for block in blocks:
-        yield from _boards(block, rules, document.is_literal)
+        yield from _boards(block, rules, document)
         notes.notices += block.notes.notices
     for cause, line in sorted(notes.notices, key=lambda notice: notice[1]):
         document.tell(cause, line)

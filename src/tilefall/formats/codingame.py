@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing_extensions import TypedDict
 
 from tilefall.core.board import Board
-from tilefall.core.records import validated
+from tilefall.core.validation import validated
 from tilefall.errors import InputError
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard, attempt, build

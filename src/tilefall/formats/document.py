@@ -20,6 +20,7 @@ class Document:
         self.given: dict[str, Any] = {}  # what the user says of a picture: size, crop or colors
         self.format, self.is_named = "", False  # that it was read as, and whether the user said so
         self.is_literal = False  # whether it is a list given to the API, where nothing is in doubt
+        self.fallback_rules: str | None = None  # for a board whose own text states no rules
         self.notices: list[Notice] = []
 
     @classmethod

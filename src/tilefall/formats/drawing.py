@@ -55,8 +55,9 @@ def _board(
     heading = heading_of(lines[at - 1]) if at else None
     facts = {key: value for key, value in (heading.groupdict() if heading else {}).items() if value}
     facts["exact"] = "yes" if "exact" in facts else "no"
-    given = settings({key: TextLine(lines[at - 1].number, v) for key, v in facts.items()}, rules)
-    if not heading and not rules:
+    stated = {key: TextLine(lines[at - 1].number, value) for key, value in facts.items()}
+    given = settings(stated, rules, document.fallback_rules)
+    if not (heading or rules or document.fallback_rules):
         document.tell("no heading gives the rules, so they are samegame", lines[at].number)
     rows = [Row(n, text.partition("|")[2].split(maxsplit=MAX_SIDE)) for n, text in lines[at:end]]
     size = len(rows[-1].cells), len(rows)

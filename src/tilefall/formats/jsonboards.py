@@ -9,8 +9,8 @@ from typing import Any, Literal, Required
 from typing_extensions import TypedDict
 
 from tilefall.core.board import Board
-from tilefall.core.records import validated
-from tilefall.errors import InputError, placed
+from tilefall.core.validation import validated
+from tilefall.errors import InputError, located
 from tilefall.formats import keys
 from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
@@ -68,7 +68,7 @@ def _board(record: dict[str, Any], name: str, rules: str | None, document: Docum
             texts[key] = TextLine(0, str(stated[key]))
         else:
             document.tell(f"skipping the key {quoted(key)}")
-    given = keys.settings(texts, rules)
+    given = keys.settings(texts, rules, document.fallback_rules)
     if len(set(map(len, cells))) != 1 or not cells[0]:
         raise InputError("the rows are missing or differ in length; write null for an empty cell")
     size = stated.get("width", len(cells[0])), stated.get("height", len(cells))
@@ -85,7 +85,7 @@ def _records(document: Document) -> Iterator[dict[str, Any]]:
         for whole, line in objects_in(document, first.number):
             whole = whole if isinstance(whole, dict) and "boards" in whole else {"boards": [whole]}
             shared = {key: whole[key] for key in whole.keys() - {"boards", "name"}}
-            with placed(document.source, line):
+            with located(document.source, line):
                 yield from (shared | record for record in validated(_File, whole)["boards"])
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tilefall.core.registry import named, rule_set
 from tilefall.core.rules import Size
-from tilefall.errors import InputError, placed
+from tilefall.errors import InputError, located
 from tilefall.formats.grid import check_size
 from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_PUZZLE_MOVES
 from tilefall.formats.text import PADDING, TextLine, quoted
@@ -103,11 +103,13 @@ def _value(key: str, text: str) -> Any:
     raise InputError(f"unknown key {key!r}; choose from {', '.join(KEYS)}")
 
 
-def settings(keys: dict[str, TextLine], rules: str | None) -> Settings:
-    """What `keys` say, but for the name. `rules` overrides theirs."""
+def settings(keys: dict[str, TextLine], rules: str | None, fallback: str | None) -> Settings:
+    """What `keys` say, but for the name. `rules` overrides theirs, and `fallback` stands in."""
+    if "rules" not in keys:
+        rules = rules or fallback
     values: dict[str, Any] = {"rules": rules} if rules else {}
     for key, (line, text) in keys.items():
         if key != "name" and key not in values:
-            with placed(None, line):
+            with located(None, line):
                 values[key] = _value(key, text)
     return Settings(**values)

@@ -3,7 +3,7 @@
 import re
 
 from tilefall.core.registry import rule_set
-from tilefall.errors import InputError, placed
+from tilefall.errors import InputError, located
 from tilefall.formats import drawing
 from tilefall.formats.document import Document
 from tilefall.formats.solutions import Claim, check_length, claims_in_json, move_in
@@ -37,7 +37,7 @@ def _plain(lines: list[TextLine], document: Document) -> Claim:
         return Claim(None, source, lines[0].number)
     moves, numbers = [], []
     for number, text in lines:
-        with placed(source, number):
+        with located(source, number):
             check_length(text.count("]") + text.count(")") - 1)
             text = re.sub(_NUMBERING, "(", text[: 1 << 20].partition("#")[0])
             for words in filter(None, map(fields, re.split(r"[(\[]", text))):
@@ -53,7 +53,7 @@ def _told(lines: list[TextLine], source: str | None) -> Claim:
     """One board's moves as `solve` or `show` tells them, among its drawings and verdicts."""
     turns = [line for line in lines if re.match(r"\d+\. ", line.text)]
     heading, moves = drawing.heading_of(lines[0]), []
-    with placed(source, lines[0].number):
+    with located(source, lines[0].number):
         check_length(len(turns))
         for count, (at, text) in enumerate(turns, 1):
             if not (turn := re.fullmatch(drawing.TURN, text)) or not text.startswith(f"{count}."):

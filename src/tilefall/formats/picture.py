@@ -111,6 +111,7 @@ def _sure_board(document: Document, rules: Rules | None) -> Board:
 
 def read(document: Document, rules: str | None) -> Iterator[Board]:
     """A picture in doubt is refused, unless `document.given` says that it `is_for_checking`."""
+    rules = rules or document.fallback_rules
     try:
         yield _sure_board(document, rule_set(rules) if rules else None)
     except InputError as error:

@@ -9,11 +9,11 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from tilefall.core.board import Board, Move
-from tilefall.core.records import validated
 from tilefall.core.registry import rule_set
 from tilefall.core.scoring import check_penalty
 from tilefall.core.step import DIRECTIONS
-from tilefall.errors import InputError, placed
+from tilefall.core.validation import validated
+from tilefall.errors import InputError, located
 from tilefall.formats.document import Document
 from tilefall.formats.jsontext import objects_in
 from tilefall.formats.limits import MAX_SOLUTION_MOVES
@@ -85,7 +85,7 @@ def _claim(record: Any, source: str | None, line: int) -> Claim:
 
 def claims_in_json(document: Document) -> Iterator[Claim]:
     for record, line in objects_in(document):
-        with placed(document.source, line):
+        with located(document.source, line):
             yield _claim(record, document.source, line)
 
 

@@ -8,11 +8,11 @@ from itertools import accumulate, pairwise
 from random import Random
 
 from tilefall.core.board import Board, Move, Moves
+from tilefall.core.generating import GeneratorOptions
 from tilefall.core.play import play, steps
 from tilefall.core.rules import Rules
 from tilefall.core.search import Limits, outcome
 from tilefall.core.step import DIRECTIONS
-from tilefall.core.wish import Wish
 from tilefall.errors import InputError
 from tilefall.mayan.backward import ways_back
 from tilefall.mayan.kernel import lane_type
@@ -26,18 +26,18 @@ _after = lru_cache(1024)(play)  # the boards tried for one move share the rest o
 class Designer:
     """Makes puzzles whose shortest solution has a given length."""
 
-    def __init__(self, rules: Rules, wish: Wish) -> None:
-        (width, height), palette = wish.size, wish.palette(rules.colors, 3)
+    def __init__(self, rules: Rules, options: GeneratorOptions) -> None:
+        (width, height), palette = options.size, options.palette(rules.colors, 3)
         blank = Board(((),) * width, height, rules.name)
-        length = USUAL_MOVES if wish.moves is None else wish.moves
-        if wish.random:
+        length = USUAL_MOVES if options.moves is None else options.moves
+        if options.random:
             raise InputError("plain random boards are for SameGame rules only")
         lane_type(width, height, len(palette))  # refuses what the kernel cannot hold
         if not 1 <= length <= MAX_MOVES:
             raise InputError(f"a generated puzzle has 1 to {MAX_MOVES} moves, not {length}")
         if max(width, height) < 3 or (width < 2 and "up" not in rules.directions):
             raise InputError(f"no move can make a run on a {width}x{height} board")
-        self.blank, self.palette, self.length, self.unique = blank, palette, length, wish.unique
+        self.blank, self.palette, self.length, self.unique = blank, palette, length, options.unique
         self.failures = 0
         for tall in 1, height:  # compile now, before the clock starts
             first_solution(replace(blank, columns=(("a",) * tall, *blank.columns[1:])), 1)

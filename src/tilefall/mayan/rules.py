@@ -11,9 +11,9 @@ from tilefall.core.step import DIRECTIONS, Grid, Step, fall, remove
 from tilefall.errors import IllegalMoveError
 
 if TYPE_CHECKING:
-    from tilefall.core.search import Found, Limits, Question, Search
-    from tilefall.core.turn import Turn
-    from tilefall.core.wish import Attempt, Wish
+    from tilefall.core.compiled import CompiledRules
+    from tilefall.core.generating import Attempt, GeneratorOptions
+    from tilefall.core.search import Limits, Question, Search, SearchResult
 
 
 def runs(grid: Grid) -> set[Cell]:
@@ -116,17 +116,17 @@ class Mayan(Rules):
         also = ", or swap it with the tile above or below" if self.vertical else ""
         return f"Drag a tile one cell left or right{also}. Three in a line go. Clear the board."
 
-    def search(self, question: Question, limits: Limits, known: Found) -> Search:
+    def search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
         from tilefall.mayan.search.search import search
 
         return search(question.board, question.limit, question.exact, limits)
 
-    def turn(self, width: int, height: int, colors: int) -> Turn:
-        from tilefall.mayan.turn import turn_for
+    def compiled(self, width: int, height: int, colors: int) -> CompiledRules:
+        from tilefall.mayan.compiled import compiled_rules
 
-        return turn_for(self, width, height, colors)
+        return compiled_rules(self, width, height, colors)
 
-    def designer(self, wish: Wish) -> Attempt:
+    def generator(self, options: GeneratorOptions) -> Attempt:
         from tilefall.mayan.generator import Designer
 
-        return Designer(self, wish).attempt
+        return Designer(self, options).attempt

@@ -19,7 +19,7 @@ from typing import Any
 
 import llvmlite
 
-from tilefall.core.turn import Turn
+from tilefall.core.compiled import CompiledRules
 from tilefall.native import machine
 
 _PACKAGE = Path(__file__).parents[1]
@@ -96,7 +96,9 @@ def _is_private(facts: os.stat_result) -> bool:
 @functools.cache
 def version() -> bytes:
     """A digest of the tools' versions, and of each folder in which a file imports `native`."""
-    digest = hashlib.sha256(f"{sys.version} {llvmlite.__version__} {Turn._fields}".encode())
+    digest = hashlib.sha256(
+        f"{sys.version} {llvmlite.__version__} {CompiledRules._fields}".encode()
+    )
     if (numba := importlib.util.find_spec("numba")) and numba.origin:
         digest.update(Path(numba.origin).with_name("_version.py").read_bytes())
     for folder, _, names in sorted(os.walk(_PACKAGE)):

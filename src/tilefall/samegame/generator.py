@@ -9,9 +9,9 @@ from random import Random
 from typing import NamedTuple
 
 from tilefall.core.board import Board, Cell, Move, Moves, color_counts
+from tilefall.core.generating import Attempt, GeneratorOptions
 from tilefall.core.play import legal_moves, play
 from tilefall.core.rules import Rules
-from tilefall.core.wish import Attempt, Wish
 from tilefall.errors import IllegalMoveError, InputError
 
 _TRIES = 300  # at one insertion, before the last few are undone
@@ -28,12 +28,12 @@ class _Stage(NamedTuple):
     stacked: int  # how many tiles lie on one of their own color
 
 
-def designer(rules: Rules, wish: Wish) -> Attempt:
-    palette = wish.palette(rules.colors, 1 if wish.random else rules.smallest)
-    if wish.moves is not None or wish.unique:
+def generator(rules: Rules, options: GeneratorOptions) -> Attempt:
+    palette = options.palette(rules.colors, 1 if options.random else rules.smallest)
+    if options.moves is not None or options.unique:
         raise InputError("a number of moves and a unique solution are for Mayan rules only")
-    blank = Board(((),) * wish.size[0], wish.size[1], rules.name)
-    return partial(_scattered if wish.random else partial(_clearable, rules), blank, palette)
+    blank = Board(((),) * options.size[0], options.size[1], rules.name)
+    return partial(_scattered if options.random else partial(_clearable, rules), blank, palette)
 
 
 def _scattered(blank: Board, palette: str, rng: Random, _: object = None) -> tuple[Board, None]:

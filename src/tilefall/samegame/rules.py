@@ -14,9 +14,9 @@ from tilefall.core.step import Grid, Step, fall, remove
 from tilefall.errors import IllegalMoveError, InputError
 
 if TYPE_CHECKING:
-    from tilefall.core.search import Found, Limits, Plan, Question, Search
-    from tilefall.core.turn import Turn
-    from tilefall.core.wish import Attempt, Wish
+    from tilefall.core.compiled import CompiledRules
+    from tilefall.core.generating import Attempt, GeneratorOptions
+    from tilefall.core.search import Limits, ParallelSearch, Question, Search, SearchResult
 
 CHECKED_TILES = 1024  # a changed formula is tried on every count up to the solver's largest board
 
@@ -129,22 +129,24 @@ class SameGame(Rules):
             rules.scoring.ending(tiles)
         return rules
 
-    def search(self, question: Question, limits: Limits, known: Found) -> Search:
+    def search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
         from tilefall.samegame.search.search import search
 
         return search(question, limits, known)
 
-    def plan(self, question: Question, limits: Limits, known: Found) -> Plan | None:
+    def parallel_search(
+        self, question: Question, limits: Limits, known: SearchResult
+    ) -> ParallelSearch | None:
         from tilefall.samegame.search.search import shared_plan
 
         return shared_plan(question, limits, known)
 
-    def turn(self, width: int, height: int, colors: int) -> Turn:
-        from tilefall.samegame.turn import turn_for
+    def compiled(self, width: int, height: int, colors: int) -> CompiledRules:
+        from tilefall.samegame.compiled import compiled_rules
 
-        return turn_for(self, width, height, colors)
+        return compiled_rules(self, width, height, colors)
 
-    def designer(self, wish: Wish) -> Attempt:
-        from tilefall.samegame.generator import designer
+    def generator(self, options: GeneratorOptions) -> Attempt:
+        from tilefall.samegame.generator import generator
 
-        return designer(self, wish)
+        return generator(self, options)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from tilefall.core.board import Board, Moves
-from tilefall.core.search import Found, Meter, Question, outcome
+from tilefall.core.search import Budget, Question, SearchResult, outcome
 from tilefall.solving.answer import Solution
 from tilefall.solving.census import Census, Fork
 from tilefall.solving.request import USUAL_MEMORY, asker, limits_for
@@ -71,7 +71,7 @@ def analyze(
         return known
     if best.moves is None:
         return replace(known, solutions=0, unique=False if best.proven else None)
-    census = Census(_solver(question, Meter(limits, best.seconds), stop), best.proven)
+    census = Census(_solver(question, Budget(limits, best.seconds), stop), best.proven)
     start = census.fork(board, best.moves)
     known = replace(known, solutions=start.solutions, proven=census.complete, _start=start)
     if not census.complete:
@@ -88,16 +88,16 @@ def analyze(
 
 
 def _solver(
-    question: Question, meter: Meter, stop: threading.Event | None
-) -> Callable[[Board, int], Found]:
+    question: Question, budget: Budget, stop: threading.Event | None
+) -> Callable[[Board, int], SearchResult]:
     """Searches that share one clock. They are too many and too short to go through `solve`."""
 
     def alive() -> bool:
-        return meter.spent < 1 and not (stop and stop.is_set())
+        return budget.spent < 1 and not (stop and stop.is_set())
 
-    def first(board: Board, limit: int) -> Found:
+    def first(board: Board, limit: int) -> SearchResult:
         asked = Question(board, question.goal, limit=limit)
-        return outcome(question.rules.search(asked, untimed, Found()), alive)
+        return outcome(question.rules.search(asked, untimed, SearchResult()), alive)
 
-    untimed = replace(meter.limits, time=None)
+    untimed = replace(budget.limits, time=None)
     return first

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tilefall.core.board import Moves
 from tilefall.core.play import Replay, replay
-from tilefall.core.search import Found, Question
+from tilefall.core.search import Question, SearchResult
 from tilefall.errors import IllegalMoveError, InputError, WrongAnswerError
 
 
@@ -26,7 +26,7 @@ class Solution:
     lower_bound: int | None = None
 
 
-def _fault(question: Question, found: Found, line: Replay) -> str | None:
+def _fault(question: Question, found: SearchResult, line: Replay) -> str | None:
     length, end = len(line.moves), line.board
     if found.moves is None:
         return "is missing" if found.proven and not question.must_clear else None
@@ -40,12 +40,12 @@ def _fault(question: Question, found: Found, line: Replay) -> str | None:
             return "does not clear the board"
         if question.target and not question.target.met_by(length):
             return f"does not have {question.target}"
-        if length < (found.least or 0):
-            return f"is shorter than the {found.least} moves that it held to be needed"
+        if length < (found.lower_bound or 0):
+            return f"is shorter than the {found.lower_bound} moves that it held to be needed"
     return None if found.value in (None, value) else f"is worth {value}, not {found.value}"
 
 
-def checked(question: Question, found: Found) -> Solution:
+def checked(question: Question, found: SearchResult) -> Solution:
     """Raises WrongAnswerError unless the plain rules bear out all that `found` says of its line."""
     try:
         line = replay(question.board, found.moves or (), penalty=question.penalty)
@@ -56,4 +56,4 @@ def checked(question: Question, found: Found) -> Solution:
         raise WrongAnswerError(f"the search's line {fault}", str(question.board))
     moves = None if found.moves is None and question.must_clear else line.moves
     facts = line.score, line.board.cleared, line.board.tiles_left
-    return Solution(moves, *facts, found.proven, found.seconds, found.least)
+    return Solution(moves, *facts, found.proven, found.seconds, found.lower_bound)

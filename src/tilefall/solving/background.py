@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import TypeVar
 
-from tilefall.core.search import PULSE
+from tilefall.core.search import REPORT_INTERVAL
 
 _LAST_WORD = 0.7  # seconds that the work gets to answer after a stop
 
@@ -37,7 +37,7 @@ def in_background(
     heard = perf_counter()  # the last time that no stop was asked for
     while True:
         try:
-            item = items.get(timeout=PULSE)
+            item = items.get(timeout=REPORT_INTERVAL)
         except queue.Empty:
             if not stop.is_set():
                 heard = perf_counter()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from tilefall.core.board import Board, Move, Moves, rules_of
-from tilefall.core.search import Found
+from tilefall.core.search import SearchResult
 from tilefall.core.step import board_after
 from tilefall.errors import WrongAnswerError
 
@@ -49,7 +49,7 @@ class Fork:
 class Census:
     """`first(board, limit)` is the solver. Once it fails to prove something, counts are too low."""
 
-    first: Callable[[Board, int], Found]
+    first: Callable[[Board, int], SearchResult]
     complete: bool = True
     _known: dict[tuple[Board, int], Fork | None] = field(default_factory=dict)
 

@@ -11,9 +11,9 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict
 
 from tilefall.core.files import write_file
-from tilefall.core.records import validated
 from tilefall.core.registry import rule_set
-from tilefall.core.search import Found, Question
+from tilefall.core.search import Question, SearchResult
+from tilefall.core.validation import validated
 from tilefall.errors import InputError, TilefallError
 from tilefall.solving.answer import checked
 
@@ -51,10 +51,10 @@ def _is_about(entry: _Entry, question: Question) -> bool:
     return same_rules and saved | {"rules": question.board.rules} == _asked(question)
 
 
-def _found(entry: _Entry, question: Question) -> Found:
+def _found(entry: _Entry, question: Question) -> SearchResult:
     """A saved entry, which must hold up as a search's answer would."""
     seconds, least = entry["seconds"], entry.get("lower_bound")
-    found = Found(entry["moves"], entry["proven"], None, least, "", seconds)  # type: ignore[arg-type]
+    found = SearchResult(entry["moves"], entry["proven"], None, least, "", seconds)  # type: ignore[arg-type]
     moves = checked(question, found).moves
     if not 0 <= seconds < 1e12:
         raise ValueError
@@ -69,13 +69,13 @@ class Checkpoint:
 
     def __init__(self, path: str | os.PathLike[str] | None, questions: list[Question]) -> None:
         self.path, self.questions = None if path is None else os.fspath(path), questions
-        self._entries = [Found()] * len(questions)
+        self._entries = [SearchResult()] * len(questions)
         self._changed, self._done, self._exit = True, threading.Event(), contextlib.ExitStack()
 
-    def __getitem__(self, index: int) -> Found:
+    def __getitem__(self, index: int) -> SearchResult:
         return self._entries[index]
 
-    def __setitem__(self, index: int, found: Found) -> None:
+    def __setitem__(self, index: int, found: SearchResult) -> None:
         work = max(found.work, self._entries[index].work)
         self._entries[index], self._changed = found._replace(work=work), True
 
@@ -108,7 +108,7 @@ class Checkpoint:
             self._entries = self._parse(content)
             logging.getLogger("tilefall").warning("%s: going on from this checkpoint", path)
 
-    def _parse(self, content: bytes) -> list[Found]:
+    def _parse(self, content: bytes) -> list[SearchResult]:
         try:
             saved = json.loads(content)
             if saved["format"] != FORMAT:
@@ -147,7 +147,7 @@ class Checkpoint:
                 "proven": found.proven,
                 "seconds": found.seconds,
                 "effort": found.work // _MILLION,
-                "lower_bound": found.least,
+                "lower_bound": found.lower_bound,
             }
             for question, found in zip(self.questions, self._entries, strict=True)
         ]

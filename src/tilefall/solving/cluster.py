@@ -18,8 +18,16 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
-from tilefall.core.search import PULSE, Found, Limits, Meter, Plan, Question, Search
-from tilefall.solving.driver import Result, Threads, drive
+from tilefall.core.search import (
+    REPORT_INTERVAL,
+    Budget,
+    Limits,
+    ParallelSearch,
+    Question,
+    Search,
+    SearchResult,
+)
+from tilefall.solving.driver import Result, Threads, run_jobs
 from tilefall.solving.workers import (
     PATIENCE,
     ClusterLostError,
@@ -44,26 +52,28 @@ def pooled(limits: Limits) -> Limits:
     return replace(limits, memory=limits.memory * limits.threads)
 
 
-def _plan(question: Question, limits: Limits, known: Found) -> Plan | None:
+def _plan(question: Question, limits: Limits, known: SearchResult) -> ParallelSearch | None:
     """On a worker. Making a plan compiles what its jobs need."""
-    return question.rules.plan(question, limits, known)
+    return question.rules.parallel_search(question, limits, known)
 
 
-def _round(plan: Plan, seconds: float, start: float, end: float) -> tuple[list[Any], int]:
+def _round(plan: ParallelSearch, seconds: float, start: float, end: float) -> tuple[list[Any], int]:
     """On a worker: the part from `start` to `end` of a search of so many seconds."""
-    meter = Meter(Limits(seconds), start)
-    with Threads(meter.limits, reserve=0) as thread:
-        for _ in drive(plan, thread, meter, until=1 - _LATE / seconds, closing=end / seconds):
+    budget = Budget(Limits(seconds), start)
+    with Threads(budget.limits, reserve=0) as thread:
+        for _ in run_jobs(plan, thread, budget, until=1 - _LATE / seconds, closing=end / seconds):
             pass
-    return plan.known, meter.work
+    return plan.known, budget.work
 
 
-def _whole(question: Question, limits: Limits, known: Found, topic: str, name: str) -> Found:
+def _whole(
+    question: Question, limits: Limits, known: SearchResult, topic: str, name: str
+) -> SearchResult:
     """On a worker: a whole search. It ends early once the event `name` is set."""
     told = 0.0
     with contextlib.closing(question.rules.search(question, limits, known)) as findings:
         for found in findings:
-            if abs(found.seconds - told) > 2 * PULSE:
+            if abs(found.seconds - told) > 2 * REPORT_INTERVAL:
                 told = found.seconds
                 distributed.get_worker().log_event(topic, (name, pickle.dumps(found)))
                 if distributed.Event(name).is_set():
@@ -88,7 +98,7 @@ class Cluster:
         with contextlib.suppress(Exception):  # the scheduler may be gone
             self._workers.client.unsubscribe_topic(self._topic)
 
-    def search(self, question: Question, limits: Limits, known: Found) -> Search:
+    def search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
         """As `Rules.search`. If the cluster is lost, a line that was found is still the answer."""
         found = known
         try:
@@ -105,21 +115,21 @@ class Cluster:
             with self._lock:
                 self._boards = max(1, self._boards - 1)
 
-    def _search(self, question: Question, limits: Limits, known: Found) -> Search:
+    def _search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
         for _ in range(_TRIES):
             yield from self._await_worker(known)
             share = replace(limits, threads=max(1, self.slots()))
             with contextlib.suppress(WorkerLostError):
                 plan = None if limits.effort else (yield from self._begin(question, share, known))
                 if plan:
-                    return (yield from self._in_rounds(plan, Meter(limits, known.seconds)))
+                    return (yield from self._in_rounds(plan, Budget(limits, known.seconds)))
                 with contextlib.closing(self._in_one_task(question, share, known)) as findings:
                     for known in findings:
                         yield known
                 return
         raise ClusterLostError("the cluster lost every worker that tried this board")
 
-    def _await_worker(self, found: Found) -> Search:
+    def _await_worker(self, found: SearchResult) -> Search:
         if not self._workers.threads():
             note = f"the cluster has lost its last worker; waiting {PATIENCE} s for another"
             logging.getLogger("tilefall").warning(note)
@@ -128,11 +138,13 @@ class Cluster:
             if perf_counter() > deadline:
                 raise ClusterLostError("the Dask scheduler has no workers")
             yield found
-            time.sleep(PULSE)
+            time.sleep(REPORT_INTERVAL)
 
-    def _await(self, future: Future[Any], found: Found) -> Generator[Found, None, Any]:
+    def _await(
+        self, future: Future[Any], found: SearchResult
+    ) -> Generator[SearchResult, None, Any]:
         try:
-            while wait([future], PULSE).not_done:
+            while wait([future], REPORT_INTERVAL).not_done:
                 self._workers.threads()
                 yield found
             return future.result()
@@ -140,8 +152,8 @@ class Cluster:
             future.cancel()
 
     def _begin(
-        self, question: Question, limits: Limits, known: Found
-    ) -> Generator[Found, None, Plan | None]:
+        self, question: Question, limits: Limits, known: SearchResult
+    ) -> Generator[SearchResult, None, ParallelSearch | None]:
         """The plan, if there is one. Every worker then compiles for it before the clock starts."""
         board, request = question.board, (_plan, question, pooled(limits), known)
         plan = yield from self._await(self._workers.submit(*request), known)
@@ -154,7 +166,7 @@ class Cluster:
             self._compiled.add(kind)
         return plan
 
-    def _in_one_task(self, question: Question, limits: Limits, known: Found) -> Search:
+    def _in_one_task(self, question: Question, limits: Limits, known: SearchResult) -> Search:
         threads = min([limits.threads, *self._workers.threads().values()])
         name, limits = f"tilefall-{uuid.uuid4().hex}", replace(limits, threads=threads)
         future = self._workers.submit(_whole, question, limits, known, self._topic, name)
@@ -168,28 +180,28 @@ class Cluster:
                 with contextlib.suppress(Exception):  # the scheduler may be gone
                     distributed.Event(name, self._workers.client).set()
 
-    def _in_rounds(self, plan: Plan, meter: Meter) -> Search:
-        closing = 1 - _LATE / (meter.limits.time or 1)
+    def _in_rounds(self, plan: ParallelSearch, budget: Budget) -> Search:
+        closing = 1 - _LATE / (budget.limits.time or 1)
         while True:
-            yield meter.stamp(plan.found)
-            yield from drive(plan, self, meter, _GRACE, closing)
-            if plan.proven or meter.spent >= closing:
+            yield budget.report(plan.found)
+            yield from run_jobs(plan, self, budget, _GRACE, closing)
+            if plan.proven or budget.spent >= closing:
                 break
             # No worker is left. Until another comes, the clock stands where the last was seen.
-            meter.earlier += max(self._workers.last_seen - meter.began, 0)
-            meter.began = perf_counter()
-            yield from self._await_worker(meter.stamp(plan.found))
-            meter.began = perf_counter()
-        yield meter.stamp(plan.found)
+            budget.earlier += max(self._workers.last_seen - budget.began, 0)
+            budget.began = perf_counter()
+            yield from self._await_worker(budget.report(plan.found))
+            budget.began = perf_counter()
+        yield budget.report(plan.found)
 
     def slots(self) -> int:
         """A board's share of the worker threads."""
         threads = sum(self._workers.threads().values())
         return threads and max(1, threads // min(self._boards, self.at_once))
 
-    def start(self, plan: Plan, meter: Meter) -> Result:
-        seconds, now = meter.limits.time or 0, meter.seconds
+    def start(self, plan: ParallelSearch, budget: Budget) -> Result:
+        seconds, now = budget.limits.time or 0, budget.seconds
         length = round_length(seconds, random.Random())
         return self._workers.submit(
-            _round, plan.fork(meter.spent), seconds, now, now + length, lost=([], 0)
+            _round, plan.fork(budget.spent), seconds, now, now + length, lost=([], 0)
         )

@@ -5,7 +5,7 @@ from collections import deque
 from concurrent.futures import Future, wait
 from typing import Any, Protocol
 
-from tilefall.core.search import PULSE, Limits, Meter, Plan, Search
+from tilefall.core.search import REPORT_INTERVAL, Budget, Limits, ParallelSearch, Search
 from tilefall.solving.pool import Pool, first_done
 
 # Under an effort, job k is planned from the results up to k - AHEAD and no others, so the answer
@@ -21,7 +21,7 @@ class Runner(Protocol):
     def slots(self) -> int:
         """How many should be under way now."""
 
-    def start(self, plan: Plan, meter: Meter) -> Result: ...
+    def start(self, plan: ParallelSearch, budget: Budget) -> Result: ...
 
 
 class Threads(Pool):
@@ -33,33 +33,37 @@ class Threads(Pool):
     def slots(self) -> int:
         return self._slots
 
-    def start(self, plan: Plan, meter: Meter) -> Result:
-        return self.begin(plan.next_job(meter.spent))
+    def start(self, plan: ParallelSearch, budget: Budget) -> Result:
+        return self.begin(plan.next_job(budget.spent))
 
 
-def drive(
-    plan: Plan, runner: Runner, meter: Meter, until: float = 1, closing: float = math.inf
+def run_jobs(
+    plan: ParallelSearch,
+    runner: Runner,
+    budget: Budget,
+    until: float = 1,
+    closing: float = math.inf,
 ) -> Search:
     """Run jobs until the plan is proven, the share `until` is spent, or none is under way.
 
     After the share `closing`, no job is started.
     """
     pending: deque[Result] = deque()
-    in_order = meter.limits.effort is not None
+    in_order = budget.limits.effort is not None
     try:
-        while not plan.proven and (spent := meter.spent) < until:
+        while not plan.proven and (spent := budget.spent) < until:
             for _ in range(runner.slots() - len(pending) if spent < closing else 0):
-                pending.append(runner.start(plan, meter))
+                pending.append(runner.start(plan, budget))
             if not pending:
                 return
-            patience = min(PULSE / 2, (until - spent) * (meter.limits.time or math.inf))
+            patience = min(REPORT_INTERVAL / 2, (until - spent) * (budget.limits.time or math.inf))
             if future := first_done([pending[0]] if in_order else pending, patience):
                 pending.remove(future)
                 lines, work = future.result()
-                meter.work += work
+                budget.work += work
                 plan.learn(lines)
-            if meter.is_due:
-                yield meter.stamp(plan.found)
+            if budget.report_is_due:
+                yield budget.report(plan.found)
     finally:
         plan.halt(True)
         wait([future for future in pending if not future.cancel()])

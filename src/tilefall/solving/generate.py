@@ -10,9 +10,9 @@ from random import Random
 from time import perf_counter
 
 from tilefall.core.board import Board, Moves
+from tilefall.core.generating import Attempt, GeneratorOptions
 from tilefall.core.play import replay
 from tilefall.core.registry import rule_set
-from tilefall.core.wish import Attempt, Wish
 from tilefall.errors import InputError, WrongAnswerError
 from tilefall.solving.analyze import analyze
 
@@ -61,7 +61,9 @@ def generate(
     stop = stop or threading.Event()
 
     def batch(length: int | None, count: int, key: str) -> Iterator[Puzzle]:
-        attempt = chosen.designer(Wish((width, height), colors, length, unique, random))
+        attempt = chosen.generator(
+            GeneratorOptions((width, height), colors, length, unique, random)
+        )
         return _puzzles(attempt, count, Random(key), time, stop)
 
     def difficulty(puzzle: Puzzle) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from numbers import Integral, Real
 
 from tilefall.core.board import Board, rules_of
-from tilefall.core.numbers import whole
+from tilefall.core.numbers import whole_number
 from tilefall.core.scoring import check_penalty
 from tilefall.core.search import Limits, Question
 from tilefall.errors import InputError
@@ -39,8 +39,8 @@ def limits_for(
         raise InputError("memory must be at least 200 MB, since Python and LLVM take most of that")
     return Limits(
         time=time and float(min(time, _FOREVER)),
-        effort=None if effort is None else whole("effort", effort, 1, 10**9),
-        threads=cores() if threads is None else whole("threads", threads, 1, MAX_THREADS),
+        effort=None if effort is None else whole_number("effort", effort, 1, 10**9),
+        threads=cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS),
         memory=max(int(memory) - _OVERHEAD, 8 << 20),
         seed=int(seed),
     )

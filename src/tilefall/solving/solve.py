@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tilefall.core.board import Board, Moves
-from tilefall.core.search import Found, Limits, Question, Search
+from tilefall.core.search import Limits, Question, Search, SearchResult
 from tilefall.errors import InputError
 from tilefall.solving.answer import Solution, checked
 from tilefall.solving.checkpoint import Checkpoint
@@ -99,11 +99,11 @@ def _solutions(
             yield outcome
 
 
-def _here(question: Question, limits: Limits, known: Found) -> Search:
+def _here(question: Question, limits: Limits, known: SearchResult) -> Search:
     return question.rules.search(question, limits, known)
 
 
-def _progress(question: Question, limits: Limits, found: Found) -> Progress:
+def _progress(question: Question, limits: Limits, found: SearchResult) -> Progress:
     spent = min(limits.share(found.seconds, found.work), 1)
     score = found.value if question.goal == "score" else None
     return Progress(found.seconds, found.status, found.moves, spent, score)
@@ -131,7 +131,10 @@ class Solver:
             yield from pool.map(lambda index: self._outcome(cluster.search, kept, index), indices)
 
     def _outcome(
-        self, search: Callable[[Question, Limits, Found], Search], kept: Checkpoint, index: int
+        self,
+        search: Callable[[Question, Limits, SearchResult], Search],
+        kept: Checkpoint,
+        index: int,
     ) -> Solution | InputError:
         question, limits, best = kept.questions[index], self.limits, kept[index]
         if limits.time is None and limits.effort is None:

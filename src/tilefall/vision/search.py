@@ -108,8 +108,8 @@ def _finds(image: Image, guesses: list[tuple[float, float]], margin: int) -> lis
         if clarity < max(_NOISE, (_RIVAL if is_settled else _LONG_SHOT) * aligned[0][1]):
             break
         is_cheap = lattice.x.cells * lattice.y.cells < _CHEAP
-        is_due = rank < _CLEAREST or is_cheap or lattice.x.pitch == distinct[0][0]
-        if is_due and (find := _examine(image, lattice, margin)):
+        report_is_due = rank < _CLEAREST or is_cheap or lattice.x.pitch == distinct[0][0]
+        if report_is_due and (find := _examine(image, lattice, margin)):
             finds.append(find)
     return [find for find in finds if not any(other.is_made_of(find) for other in finds)]
 

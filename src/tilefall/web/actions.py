@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 
 from tilefall.core.board import rules_of
 from tilefall.core.play import play
-from tilefall.core.records import validated
+from tilefall.core.validation import validated
 from tilefall.errors import IllegalMoveError
 from tilefall.render.report import report
 from tilefall.web import boards, picture, wire

@@ -10,9 +10,9 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict
 
 from tilefall.core.board import Board
-from tilefall.core.records import validated
 from tilefall.core.registry import RULE_SETS, rule_set
 from tilefall.core.rules import Rules, Size
+from tilefall.core.validation import validated
 from tilefall.errors import InputError
 from tilefall.formats.boards import read, write_boards
 from tilefall.formats.document import Document

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NotRequired
 
 from typing_extensions import TypedDict
 
-from tilefall.core.records import validated
 from tilefall.core.registry import RULE_SETS, rule_set
+from tilefall.core.validation import validated
 from tilefall.errors import InputError
 from tilefall.formats.picture import board_of, hints, likely_games
 from tilefall.vision.values import Box, Hints, NoGridError

@@ -10,8 +10,8 @@ from typing_extensions import TypedDict
 
 from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.play import Replay, replay
-from tilefall.core.records import validated
-from tilefall.core.search import Found, Question
+from tilefall.core.search import Question, SearchResult
+from tilefall.core.validation import validated
 from tilefall.errors import InputError
 from tilefall.solving.analyze import Analysis, analyze
 from tilefall.solving.answer import Solution, checked
@@ -101,13 +101,15 @@ class Searcher:
         )
         start = max((rest for rest in rests if worth(rest) > LOST), key=merit, default=None)
         kept = Checkpoint(None, [question])
-        kept[0] = Found(start.moves if start else None)
+        kept[0] = SearchResult(start.moves if start else None)
         limits = limits_for(self.seconds, None, _threads(), USUAL_MEMORY, len(self.known))
         (found,) = Solver(limits, self.stop).run(kept, None)
         if isinstance(found, InputError):
             raise found
         if start and merit(start) >= merit(replay(board, found.moves or ())):  # type: ignore[operator]
-            return checked(question, Found(start.moves, found.proven, least=found.lower_bound))
+            return checked(
+                question, SearchResult(start.moves, found.proven, lower_bound=found.lower_bound)
+            )
         return found
 
     def analyze(self, board: Board) -> Analysis:

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from tilefall.core.board import Board, rules_of
 from tilefall.core.play import Replay, replay, steps
-from tilefall.core.records import validated
+from tilefall.core.validation import validated
 from tilefall.errors import InputError
 from tilefall.formats.link import fragment
 from tilefall.render.palette import palette

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from time import monotonic
 
-from tilefall.core.search import PULSE
+from tilefall.core.search import REPORT_INTERVAL
 from tilefall.errors import TilefallError
 from tilefall.web.actions import QUICK, SLOW
 
@@ -21,7 +21,7 @@ class _Unwanted(threading.Event):
         self._is_wanted, self._asked = is_wanted, monotonic()
 
     def is_set(self) -> bool:
-        if monotonic() > self._asked + PULSE / 2:
+        if monotonic() > self._asked + REPORT_INTERVAL / 2:
             self._asked = monotonic()
             if not self._is_wanted():
                 self.set()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from tilefall.contest.trace import Trace, picture
 from tilefall.core.board import Board, Move, Moves, rules_of
 from tilefall.core.play import play
-from tilefall.core.search import Found, Question
+from tilefall.core.search import Question, SearchResult
 from tilefall.core.step import board_after
 from tilefall.errors import InputError
 from tilefall.formats import noip
@@ -20,7 +20,7 @@ from tilefall.solving.answer import checked
 def mayan_answer(board: Board) -> Moves | None:
     """The first solution of exactly `board.moves` moves, checked by the plain rules."""
     assert board.moves is not None
-    found = Found(first_solution(board, board.moves))
+    found = SearchResult(first_solution(board, board.moves))
     return (
         found.moves
         and checked(Question(board, "clear", limit=board.moves, exact=True), found).moves

@@ -106,7 +106,7 @@ def _is_count(block: Block, other: Block, rules: str | None) -> bool:
     text = "".join(row.text for row in block.rows[:2]).strip(PADDING)
     if len(text) == 1 and text.isdecimal() and any(row.text.strip()[1:] for row in other.rows):
         with suppress(InputError):
-            return rule_set(settings(block.keys | other.keys, rules).rules).puzzle
+            return rule_set(settings(block.keys | other.keys, rules, None).rules).puzzle
     return False
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from tilefall.core.board import Board, Move, Moves, rules_of
-from tilefall.core.search import PULSE, Found, Limits, Meter, Search, outcome
+from tilefall.core.search import REPORT_INTERVAL, Budget, Limits, Search, SearchResult, outcome
 from tilefall.errors import InputError
 from tilefall.mayan import kernel
 from tilefall.mayan.encoding import pack_stamp
@@ -36,7 +36,9 @@ def search(board: Board, limit: int | None, exact: bool, limits: Limits) -> Sear
         raise InputError(f"the Mayan solver takes 0 to {MAX_MOVES} moves, not {limit}")
     if board.cleared or limit == 0:
         yield (
-            Found((), True, 0, 0) if board.cleared and not (exact and limit) else Found(None, True)
+            SearchResult((), True, 0, 0)
+            if board.cleared and not (exact and limit)
+            else SearchResult(None, True)
         )
         return
     longest = MAX_MOVES if limit is None else min(limit, MAX_MOVES)
@@ -92,20 +94,22 @@ class _Search:
         since = pack_stamp(self.kit.rounds + 1, 0, 0)
         vertical = "up" in rules_of(board).directions
         self.puzzle = board.width, len(board.colors), vertical, exact, since
-        self.threads = limits.free_threads
+        self.threads = limits.racing_threads
         self.gave_up = False
         self._prepare(self.kit.walker)  # compiles before the clock starts
-        self.meter = Meter(limits)
+        self.budget = Budget(limits)
 
     def close(self) -> None:
         del self.kit.walker.walk, self.kit.walker.table  # which may have grown large
         _kits[self.small].append(self.kit)
 
-    def found(self, proven: bool) -> Found:
+    def found(self, proven: bool) -> SearchResult:
         moves = tuple(map(effects.plain, min(self.solutions)[1])) if self.solutions else None
         least = None if self.exact or (proven and not moves) else self.least
         status = f"trying {self.job[0].length}-move lines"
-        return self.meter.stamp(Found(moves, proven, len(moves) if moves else None, least, status))
+        return self.budget.report(
+            SearchResult(moves, proven, len(moves) if moves else None, least, status)
+        )
 
     def round(self, length: int, asleep: Iterable[int] = (), leaps: bool = False) -> Search:
         """Look for the first solution of `length` moves. A short round starts no thread.
@@ -124,7 +128,7 @@ class _Search:
 
     def may_leap(self) -> bool:
         """Whether the search is long, and yet the limits leave ample room for two moves more."""
-        return self.meter.work > _LONG and self.meter.spent < 0.01
+        return self.budget.work > _LONG and self.budget.spent < 0.01
 
     def last_rounds(self, limit: int) -> Search:
         """The last two rounds, the longer first: if that finds nothing, the other would not."""
@@ -142,9 +146,9 @@ class _Search:
                 helping = [pool.submit(self._help) for _ in range(helpers)]
                 while self._advance(self.kit.walker):
                     self._grow_table()
-                    if self.meter.is_due:
+                    if self.budget.report_is_due:
                         yield self.found(False)
-                while wait(helping, PULSE).not_done:
+                while wait(helping, REPORT_INTERVAL).not_done:
                     yield self.found(False)
                 for helper in helping:
                     helper.result()
@@ -165,14 +169,14 @@ class _Search:
 
     def _advance(self, walker: Walker) -> bool:
         """Walk for one slice, and tell whether there is more to do."""
-        if self.gave_up or self.meter.spent >= 1:
+        if self.gave_up or self.budget.spent >= 1:
             self.gave_up = True
             return False
         if walker.table is not self.table:
             self._prepare(walker)
         result = walker.walk()
         task, state = walker.state[0].task, walker.state[0]
-        self.meter.work += state.nodes
+        self.budget.work += state.nodes
         if state.cut:
             self.cut = True
         if result == SOLVED:
@@ -183,9 +187,9 @@ class _Search:
         """Move to a larger table once this one is crowded. Forgetting never changes the answer."""
         # The old one lives until every thread has left it, so both must fit.
         size = min(
-            4 * ctypes.sizeof(self.table), self.meter.limits.memory - ctypes.sizeof(self.table)
+            4 * ctypes.sizeof(self.table), self.budget.limits.memory - ctypes.sizeof(self.table)
         )
-        is_crowded = self.meter.work > _CROWDED * len(self.table)
+        is_crowded = self.budget.work > _CROWDED * len(self.table)
         if is_crowded and size >= 1.5 * ctypes.sizeof(self.table):
             table = new_table(size, self.small)
             walk(self.job, table, self.table, *self.bounds, *self.kit.walker.arrays, 0)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tilefall.core.board import Moves, color_counts
-from tilefall.core.search import Found, Question
+from tilefall.core.search import Question, SearchResult
 from tilefall.samegame import kernel
 from tilefall.samegame.kernel import Array
 from tilefall.samegame.objective import (
@@ -90,12 +90,12 @@ class Finder:
     def __reduce__(self) -> tuple[Any, ...]:
         return Finder, (self.question,), {"cache": self.cache}
 
-    def found(self, line: Line, proven: bool) -> Found:
+    def found(self, line: Line, proven: bool) -> SearchResult:
         moves = self.packing.moves(line.spots)
         if self.question.goal == "score":
-            return Found(moves, proven, line.value, status=f"best score {line.value}")
+            return SearchResult(moves, proven, line.value, status=f"best score {line.value}")
         left = -line.value // LEFTOVER
-        return Found(moves, proven, left, status=f"tiles left: {left}")
+        return SearchResult(moves, proven, left, status=f"tiles left: {left}")
 
     def salvage(
         self, spots: Spots, intact: int = 0, window: int = 0, end: Array | None = None

@@ -18,7 +18,7 @@ from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
-from tilefall.core.search import Found, Limits
+from tilefall.core.search import Limits, SearchResult
 from tilefall.samegame.packing import Spots
 from tilefall.samegame.search.beam import NO_LINE, Bias, broadest_beam
 from tilefall.samegame.search.evaluation import UNIT
@@ -108,7 +108,7 @@ class BeamPlan:
         return self._best.value >= self.ceiling
 
     @property
-    def found(self) -> Found:
+    def found(self) -> SearchResult:
         return self.finder.found(self._best, self.proven)
 
     def fork(self, spent: float) -> "BeamPlan":

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from tilefall.core.search import Meter
+from tilefall.core.search import Budget
 from tilefall.samegame import kernel
 from tilefall.samegame.packing import Spots
 from tilefall.samegame.search.fewest import bound, walk
@@ -37,28 +37,28 @@ def prepare(finder: Finder) -> None:
         walk.walk(finder.shape, finder.mechanics, columns, limits, walk.new_table(0), stack, 0, 0)
 
 
-def proof(finder: Finder, meter: Meter, lengths: range, has_line: bool) -> Proof:
+def proof(finder: Finder, budget: Budget, lengths: range, has_line: bool) -> Proof:
     """Try `lengths`. Unless the board `has_line`, there may be none of any length."""
     if not finder.mechanics.closes:
         grid = kernel.unpack(finder.start[0])[: finder.width].tolist()
         if columns := columns_of([bytes(filter(None, codes)) for codes in grid], finder.colors):
-            return _by_windows(finder, meter, lengths, columns)
-    return _by_colors(finder, meter, lengths, has_line)
+            return _by_windows(finder, budget, lengths, columns)
+    return _by_colors(finder, budget, lengths, has_line)
 
 
-def _by_colors(finder: Finder, meter: Meter, lengths: range, has_line: bool) -> Proof:
+def _by_colors(finder: Finder, budget: Budget, lengths: range, has_line: bool) -> Proof:
     """The general exact search, whose only bound is a move for each color."""
     least, size = lengths.start, 1 << 20 if has_line or finder.tiles <= 30 else ENDLESS
     # Where there may be no line, short rounds would only put off the last one.
     for length in lengths if has_line else lengths[-1:]:
-        began, bar = meter.work, Line(-length - 1, (), (), ())
-        memory = min(size, meter.limits.memory // 2)
-        for line, made, ended in finder.prove(bar, ENDLESS, memory, meter.limits.free_threads):
-            meter.work += made
+        began, bar = budget.work, Line(-length - 1, (), (), ())
+        memory = min(size, budget.limits.memory // 2)
+        for line, made, ended in finder.prove(bar, ENDLESS, memory, budget.limits.racing_threads):
+            budget.work += made
             if ended:
                 least = len(line.spots) or length + 1
             yield least, line.spots or None
-        size = max(size, 16 * _GROWTH * (meter.work - began))
+        size = max(size, 16 * _GROWTH * (budget.work - began))
 
 
 def _windows(columns: Columns, most_entries: int) -> list[Window]:
@@ -88,7 +88,7 @@ def _walking(call: Callable[[], tuple[int, int]], stack: walk.Stack, solved: lis
         yield tried
 
 
-def _together(pool: Pool, tasks: list[Slices], meter: Meter, least: int) -> Proof:
+def _together(pool: Pool, tasks: list[Slices], budget: Budget, least: int) -> Proof:
     def advance(task: Slices) -> Future[int | None]:
         return pool.begin(lambda: next(task, None))
 
@@ -97,15 +97,15 @@ def _together(pool: Pool, tasks: list[Slices], meter: Meter, least: int) -> Proo
         future = first_done(running)
         task, work = running.pop(future), future.result()
         if work is not None:
-            meter.work += work
+            budget.work += work
             running[advance(task)] = task
         yield least, None
 
 
-def _by_windows(finder: Finder, meter: Meter, lengths: range, columns: Columns) -> Proof:
+def _by_windows(finder: Finder, budget: Budget, lengths: range, columns: Columns) -> Proof:
     """Rounds on all threads. Windows get wider when that is less work than the next round."""
     # How many positions threads see depends on their timing, so effort is spent by one.
-    threads, memory = meter.limits.free_threads, meter.limits.memory
+    threads, memory = budget.limits.racing_threads, budget.limits.memory
     filled: dict[Window, kernel.Array] = {}
     expected = 0
     with Pool(threads) as pool:
@@ -117,15 +117,15 @@ def _by_windows(finder: Finder, meter: Meter, lengths: range, columns: Columns) 
                 for window in filled.keys() & old.keys():
                     filled[window][:] = old[window]
                 new = [_filling(columns, w, table) for w, table in filled.items() if w not in old]
-                yield from _together(pool, new, meter, length)
+                yield from _together(pool, new, budget, length)
             table = walk.new_table(min(max(8 * expected, 1 << 20), memory // 2))
             setting = finder.shape, finder.mechanics, columns, limits, table
-            began, solved, tasks = meter.work, list[Spots](), list[Slices]()
+            began, solved, tasks = budget.work, list[Spots](), list[Slices]()
             for _ in range(threads if expected > _SLICE else 1):
                 stack = walk.new_stack(finder.shape, finder.start, columns)
                 tasks.append(
                     _walking(walk.walk.bound(*setting, stack, length, _SLICE), stack, solved)
                 )
-            yield from _together(pool, tasks, meter, length)
+            yield from _together(pool, tasks, budget, length)
             yield (length, solved[0]) if solved else (length + 1, None)
-            expected = max(expected, _GROWTH * (meter.work - began))
+            expected = max(expected, _GROWTH * (budget.work - began))

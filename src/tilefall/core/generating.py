@@ -14,7 +14,7 @@ from tilefall.errors import InputError
 Attempt = Callable[[Random, Callable[[], bool]], tuple[Board, Moves | None] | None]
 
 
-class Wish(NamedTuple):
+class GeneratorOptions(NamedTuple):
     """What `generate` is asked for. The rules choose what is None."""
 
     size: Size

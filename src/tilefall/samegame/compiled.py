@@ -1,13 +1,13 @@
-"""SameGame's turn; see core/turn.py. A set of moves is a mask of the tiles that may be picked."""
+"""SameGame as `CompiledRules`. A set of moves is a mask of the tiles that may be picked."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from tilefall.core.compiled import CompiledRules
 from tilefall.core.rules import Rules
 from tilefall.core.scoring import Scoring
-from tilefall.core.turn import Turn
 from tilefall.native.dice import draw
 from tilefall.native.jit import inlined
 from tilefall.native.simd import (
@@ -34,14 +34,14 @@ _SCRATCH = MAX_COLORS + 1 + VALUES // 4  # words, before the sight's memory
 _DEALS = 1000  # tries at a random board with a move, before one is made on purpose
 
 
-def turn_for(rules: Rules, width: int, height: int, colors: int) -> Turn:
+def compiled_rules(rules: Rules, width: int, height: int, colors: int) -> CompiledRules:
     """Under rules without points, each tile removed gives one, or else each move costs one."""
     shape, smallest = kernel.shape_for(width, height, colors), rules.smallest
     by_moves = Scoring("-1") if smallest == 1 else FEWEST_MOVES  # being stuck must not pay
     scoring = rules.scoring or (by_moves if rules.default_goal == "moves" else Scoring("n"))
     points, ending, *_ = objective_for(scoring, "none", smallest, width * height)
     columns = {"closes": rules.closes != "none", "mirrored": rules.closes == "right"}
-    return SameGameTurn(shape, width, height, colors, 1, smallest, points, ending, **columns)
+    return CompiledSameGame(shape, width, height, colors, 1, smallest, points, ending, **columns)
 
 
 @inlined
@@ -50,7 +50,7 @@ def _group(p: Position, x: int, y: int) -> Vector:
     return kernel.flood(kernel.tile_at(up, pack_spot(x, y)), up, right)
 
 
-class SameGameTurn(Turn):
+class CompiledSameGame(CompiledRules):
     def pack(self, columns: Sequence[Sequence[str]], colors: Sequence[str]) -> Array:
         return kernel.pack(columns, self.like, colors).ravel().view(np.int64)
 

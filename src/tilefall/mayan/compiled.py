@@ -1,12 +1,12 @@
-"""Mayan's turn; see core/turn.py. A set of moves has four bits for each cell, as in the kernel."""
+"""Mayan as `CompiledRules`. A set of moves has four bits for each cell, as in the kernel."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from tilefall.core.compiled import CompiledRules
 from tilefall.core.rules import Rules
-from tilefall.core.turn import Turn
 from tilefall.mayan import backward, kernel
 from tilefall.mayan.encoding import DOWN, LEFT, RIGHT, UP, move_at
 from tilefall.mayan.kernel import EVERY_CELL, filled, in_column
@@ -25,17 +25,19 @@ from tilefall.native.simd import (
 )
 
 
-def turn_for(rules: Rules, width: int, height: int, colors: int) -> Turn:
+def compiled_rules(rules: Rules, width: int, height: int, colors: int) -> CompiledRules:
     """Clearing the board gives a point, and nothing else does."""
     kind = kernel.lane_type(width, height, colors)
     like = Blank(np.zeros(kernel.LANES, kind))
     like.kind = kind.__name__
     points, ending = np.zeros((2, width * height + 1), np.int64)
     ending[0], ways = 1, len(rules.directions)
-    return MayanTurn(like, width, height, colors, ways, rules.smallest, points, ending, puzzle=True)
+    return CompiledMayan(
+        like, width, height, colors, ways, rules.smallest, points, ending, puzzle=True
+    )
 
 
-class MayanTurn(Turn):
+class CompiledMayan(CompiledRules):
     def pack(self, columns: Sequence[Sequence[str]], colors: Sequence[str]) -> Array:
         kind = kernel.lane_type(self.width, self.height, self.colors)
         return np.frombuffer(kernel.lanes_of(columns, colors, kind), np.int64)

@@ -1,6 +1,6 @@
 """A family's *turn*: its compiled game, which is all that `engine/` and `env/` know of it.
 
-A subclass of `Turn` gives the compiled methods below. In them `p` is a position, which only the
+A subclass gives the compiled methods below. In them `p` is a position, which only the
 family can read, and `words` is its packed form. A set of `moves` is a vector with a lane for each
 column and a bit for each move from there. Colors count from 1.
 
@@ -22,7 +22,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
-class Turn(NamedTuple):
+class CompiledRules(NamedTuple):
     """The rules, size and colors of some boards, as numbers that compiled code can read."""
 
     like: Any  # names the vector type of a position
