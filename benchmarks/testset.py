@@ -10,7 +10,7 @@ import os
 import subprocess
 from statistics import median
 
-from tilefall.contest.testset import tests
+from tilefall.contest.testset import make_tests
 
 
 def cpu():
@@ -25,7 +25,7 @@ def main():
     seconds = {name: [] for name in ("making a set of 20", *options.programs)}
     for seed in range(options.seeds):
         start = cpu()
-        made = tests("mayan", 20, seed, lenient=False)
+        made = make_tests("mayan", 20, seed, lenient=False)
         seconds["making a set of 20"].append(cpu() - start)
         for program in options.programs:
             for test in (test for test in made if "running time" in test.purpose):

@@ -11,7 +11,7 @@ from tests.helpers.paths import CONTESTANTS, EXAMPLES
 from tests.helpers.texts import ARBITRARY, SAVED
 from tilefall import InputError
 from tilefall.contest.mayan import cases as mayan
-from tilefall.contest.problems import PROBLEMS, part
+from tilefall.contest.problems import PROBLEMS, problem_module
 from tilefall.contest.uva339 import cases as uva339
 from tilefall.contest.uva758 import cases as uva758
 from tilefall.formats.sources import decoded, stream_lines
@@ -20,7 +20,7 @@ from tilefall.formats.text import numbered
 
 def judge(problem, text):
     text = decoded(text, "in") if isinstance(text, bytes) else text
-    return "".join(part(problem, "judge").judge(numbered(text), "in", None))
+    return "".join(problem_module(problem, "judge").judge(numbered(text), "in", None))
 
 
 def test_public_data_matches_byte_for_byte(data):
@@ -32,7 +32,7 @@ def test_public_data_matches_byte_for_byte(data):
     for path, problem in inputs:
         expected = path.with_suffix(".ans" if problem == "mayan" else ".out").read_bytes()
         assert (
-            "".join(part(problem, "judge").judge(stream_lines(path), None, None)).encode()
+            "".join(problem_module(problem, "judge").judge(stream_lines(path), None, None)).encode()
             == expected
         )
 
@@ -73,7 +73,7 @@ def test_inputs_as_people_save_them(problem, tmp_path):
     for name, save in SAVED.items():
         saved = save(text)
         path.write_bytes(saved if isinstance(saved, bytes) else saved.encode())
-        answers = part(problem, "judge").judge(stream_lines(path), "in", None)
+        answers = problem_module(problem, "judge").judge(stream_lines(path), "in", None)
         if "title" in name:
             with pytest.raises(InputError, match=r"line 1: .*(My|Level)"):
                 next(answers)

@@ -12,20 +12,20 @@ from tilefall import InputError, parse
 from tilefall.contest.mayan import cases as mayan_cases
 from tilefall.contest.mayan import faults
 from tilefall.contest.stress import advice, report
-from tilefall.contest.stress.hunt import Hunt, extra_output
-from tilefall.contest.stress.program import Channels, run
-from tilefall.contest.testset import tests as made
+from tilefall.contest.stress.program import IOFiles, run
+from tilefall.contest.stress.tester import StressTester, extra_output
+from tilefall.contest.testset import make_tests
 
 WRONG = "Wrong answer: (a solution missed|not the first solution)"
 
 
 def shrunk(problem, *mistakes, **options):
-    hunt = Hunt(problem, contestant(problem, *mistakes), timeout=60, **options)
-    hunt.search(seed=0, seconds=120)
-    hunt.shrink()
-    assert hunt.failure.run.ending == "exit"
-    assert run(contestant(problem), hunt.failure.input, 60).output == hunt.failure.expected
-    return hunt
+    tester = StressTester(problem, contestant(problem, *mistakes), timeout=60, **options)
+    tester.run_generated_cases(seed=0, seconds=120)
+    tester.shrink()
+    assert tester.failure.run.ending == "exit"
+    assert run(contestant(problem), tester.failure.input, 60).output == tester.failure.expected
+    return tester
 
 
 @pytest.mark.parametrize(
@@ -40,26 +40,26 @@ def shrunk(problem, *mistakes, **options):
     ],
 )
 def test_mayan_mistakes_are_found_and_shrunk(mistake, most_tiles, cause):
-    hunt = shrunk("mayan", mistake)
-    board = parse(hunt.failure.input)
+    tester = shrunk("mayan", mistake)
+    board = parse(tester.failure.input)
     assert is_contest_input(board)
     assert board.tiles_left <= most_tiles
-    assert re.match(cause, report.failed(hunt))
+    assert re.match(cause, report.failed(tester))
 
 
 @pytest.mark.parametrize("mistake", ["zero-is-empty", "upside-down", "close-by-one", "stop-at-win"])
 def test_uva339_mistakes_are_found_and_shrunk(mistake):
-    hunt = shrunk("uva339", mistake)
-    ((board, picks),) = hunt.failure.case
+    tester = shrunk("uva339", mistake)
+    ((board, picks),) = tester.failure.case
     assert board.tiles_left <= 4
     assert len(picks) <= 2
-    assert "Grid 1, top row first" in report.failed(hunt)
+    assert "Grid 1, top row first" in report.failed(tester)
 
 
 def test_a_uva758_mistake_is_found():
-    hunt = shrunk("uva758", "lowest-first")
-    assert len(hunt.failure.case) == 1
-    assert "The board before that line" in report.failed(hunt)
+    tester = shrunk("uva758", "lowest-first")
+    assert len(tester.failure.case) == 1
+    assert "The board before that line" in report.failed(tester)
 
 
 def test_mayan_cases_are_contest_inputs():
@@ -158,14 +158,17 @@ def test_a_file_that_is_no_program_gets_its_cure(tmp_path, monkeypatch, name, cu
     [("mayan", "no-equal-swap", "no-cascade"), ("uva339", "stop-at-zero", "close-by-one")],
 )
 def test_lenient_looks_past_a_disputed_point_to_the_mistake(problem, reading, mistake):
-    strict = Hunt(problem, contestant(problem, reading), timeout=60)
-    strict.search(seed=0, seconds=120)
+    strict = StressTester(problem, contestant(problem, reading), timeout=60)
+    strict.run_generated_cases(seed=0, seconds=120)
     strict.shrink()
     assert "Accepted programs differ on" in report.failed(strict)
     assert "Add --lenient" in report.failed(strict)
-    hunt = shrunk(problem, mistake, reading, lenient=True)
-    assert report.failed(hunt).startswith("Wrong answer")
-    assert run(contestant(problem, reading), hunt.failure.input, 60).output == hunt.failure.expected
+    tester = shrunk(problem, mistake, reading, lenient=True)
+    assert report.failed(tester).startswith("Wrong answer")
+    assert (
+        run(contestant(problem, reading), tester.failure.input, 60).output
+        == tester.failure.expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -248,10 +251,10 @@ def test_an_answer_inside_a_wrong_one_is_not_called_right(output):
 def test_a_crash_on_one_far_pick_is_found(tmp_path, pick):
     code = Path(contestant("uva339")[-1]).read_text()
     code = code.replace("if 0 in pick and", f"assert pick != {pick}\n        if 0 in pick and")
-    hunt = Hunt("uva339", [*PYTHON, "-c", code], timeout=60)
-    hunt.search(seed=0, seconds=120)
-    assert hunt.failure.run.ending == "crash"
-    assert any(run(hunt.command, t.input, 60).status for t in made("uva339", 20, 0, True))
+    tester = StressTester("uva339", [*PYTHON, "-c", code], timeout=60)
+    tester.run_generated_cases(seed=0, seconds=120)
+    assert tester.failure.run.ending == "crash"
+    assert any(run(tester.command, t.input, 60).status for t in make_tests("uva339", 20, 0, True))
 
 
 def test_advice_on_windows(tmp_path, monkeypatch):
@@ -265,7 +268,7 @@ def test_advice_on_windows(tmp_path, monkeypatch):
 
 def test_endless_output_to_a_file_is_stopped():
     code = "out = open('b', 'w')\nwhile True: out.write('x' * 999)"
-    assert run([*PYTHON, "-c", code], "", 60, Channels("a", "b")).ending == "endless output"
+    assert run([*PYTHON, "-c", code], "", 60, IOFiles("a", "b")).ending == "endless output"
 
 
 def test_a_limit_fails_a_program_that_is_slow_only_on_the_hardest_inputs(cli):
@@ -311,7 +314,7 @@ def test_a_given_case_is_shrunk(cli, tmp_path, problem, mistake):
 def test_a_bad_given_case(tmp_path, problem, text, message):
     (tmp_path / "case").write_text(text)
     with pytest.raises(InputError, match=message):
-        Hunt(problem, ["false"], timeout=60).replay(str(tmp_path / "case"))
+        StressTester(problem, ["false"], timeout=60).run_cases_in_file(str(tmp_path / "case"))
 
 
 def test_the_given_case_is_not_saved_over(cli, tmp_path):

@@ -23,7 +23,7 @@ READINGS = {"mayan": "no-equal-swap early-clear left-first", "uva339": "stop-at-
 
 @cache
 def made(problem):
-    return testset.tests(problem, 20, seed=0, lenient=False)
+    return testset.make_tests(problem, 20, seed=0, lenient=False)
 
 
 def fails(problem, test, *mistakes):

@@ -8,10 +8,10 @@ def _trace(text: str) -> None:
 
 
 def judge(problem: str, file: str = "-", *, trace: bool = False) -> None:
-    from tilefall.contest.problems import part
+    from tilefall.contest.problems import problem_module
     from tilefall.formats.sources import source_name, stream_lines
 
-    answers = part(problem, "judge").judge
+    answers = problem_module(problem, "judge").judge
     for answer in answers(stream_lines(file), source_name(file), _trace if trace else None):
         print(answer, end="", flush=True)
 

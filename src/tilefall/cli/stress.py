@@ -57,40 +57,40 @@ def command(
       tilefall stress uva339 --input my_case.in -- python3 solution.py
     """
     from tilefall.contest.stress import report
-    from tilefall.contest.stress.hunt import Hunt, is_one_case
-    from tilefall.contest.stress.program import Channels
+    from tilefall.contest.stress.program import IOFiles
+    from tilefall.contest.stress.tester import StressTester, is_one_case
 
     if not all(seconds is None or 0 < seconds < math.inf for seconds in (time, timeout, limit)):
         raise InputError("--time, --timeout and --limit are numbers of seconds above 0")
     guard(save, [given, *program], "one saved case", partial(is_one_case, problem))
-    names = Channels(
-        f"{problem}.in" * (files or reads_file), f"{problem}.out" * (files or writes_file)
+    names = IOFiles.for_problem(problem, reads=files or reads_file, writes=files or writes_file)
+    tester = StressTester(
+        problem, program, max(timeout, limit or 0), limit or math.inf, names, lenient
     )
-    hunt = Hunt(problem, program, max(timeout, limit or 0), limit or math.inf, names, lenient)
     status, original = 0, None
     try:
         if given is not None:
-            hunt.replay(given)
+            tester.run_cases_in_file(given)
         else:
-            hunt.search(seed, time)
-            if limit and not hunt.failure:
+            tester.run_generated_cases(seed, time)
+            if limit and not tester.failure:
                 say("timing the hardest inputs")
-                hunt.time(seed)
-        if hunt.failure:
-            status, original = CHECK_FAILED, hunt.failure if given else None
-        if hunt.failure and not hunt.failure.slow and hunt.other_files is None:
-            say(f"case {hunt.tried + 1} fails; shrinking it")
-            hunt.shrink()
+                tester.run_timed_cases(seed)
+        if tester.failure:
+            status, original = CHECK_FAILED, tester.failure if given else None
+        if tester.failure and not tester.failure.slow and tester.actual_files is None:
+            say(f"case {tester.tried + 1} fails; shrinking it")
+            tester.shrink()
     except KeyboardInterrupt:
         status = INTERRUPTED
-    if hunt.failure:
+    if tester.failure:
         try:
-            print(printable(report.failed(hunt, original).expandtabs(), keep="\n"))
+            print(printable(report.failed(tester, original).expandtabs(), keep="\n"))
         finally:  # a reader such as head may have closed the pipe
             if save:
-                write_file(save, hunt.failure.input)
+                write_file(save, tester.failure.input)
     else:
-        print(report.passed(hunt), flush=True)
-        if hunt.passed and not (limit or given):
+        print(report.passed(tester), flush=True)
+        if tester.passed and not (limit or given):
             say("these cases are small; to test speed, add --limit with the contest's seconds")
     raise typer.Exit(status)

@@ -11,7 +11,7 @@ import typer
 from tilefall.cli import say
 from tilefall.cli.guard import guard
 from tilefall.cli.judge import ProblemArgument
-from tilefall.contest.problems import MEGABYTES, SECONDS
+from tilefall.contest.problems import MEMORY_LIMIT_MB, TIME_LIMIT_SECONDS
 from tilefall.core.files import write_file
 from tilefall.core.words import plural
 from tilefall.errors import InputError
@@ -63,8 +63,8 @@ def command(
       tilefall testset mayan --output tests --seed 7
       tilefall testset P1312 --output mayan.zip --for luogu
     """
-    from tilefall.contest.packages import LAYOUTS, numbers, pairs, zipped
-    from tilefall.contest.testset import samples, tests
+    from tilefall.contest.packages import LAYOUTS, file_stems, input_output_files, zipped
+    from tilefall.contest.testset import make_samples, make_tests
 
     path, is_zip = Path(output), output.lower().endswith(".zip")
     layout = LAYOUTS.get((judge or "").lower().replace("domjudge", "kattis"))
@@ -77,14 +77,17 @@ def command(
     _refuse_to_overwrite(
         [path if is_zip else path / "01.in"], force
     )  # early, as tests take a while
-    made = tests(problem, count, seed, lenient)
+    made = make_tests(problem, count, seed, lenient)
     listing = f"# tilefall testset {problem} --count {count} --seed {seed}" + " --lenient" * lenient
-    listing += f"\n# These tests assume a time limit of {SECONDS} s, and {MEGABYTES} MB.\n"
-    listing += "".join(f"{n}.in  {t.purpose}\n" for n, t in zip(numbers(count), made, strict=True))
+    limits = f"a time limit of {TIME_LIMIT_SECONDS} s, and {MEMORY_LIMIT_MB} MB"
+    listing += f"\n# These tests assume {limits}.\n"
+    listing += "".join(
+        f"{n}.in  {t.purpose}\n" for n, t in zip(file_stems(count), made, strict=True)
+    )
     if layout:
-        package = layout(problem, made, samples(problem, seed, made))
+        package = layout(problem, made, make_samples(problem, seed, made))
     else:
-        package = pairs(made) | {"tests.txt": listing}
+        package = input_output_files(made) | {"tests.txt": listing}
     files = {path / name: text for name, text in package.items()}
     _write({path: zipped(package)} if is_zip else files, force)
     print(listing, end="", flush=True)

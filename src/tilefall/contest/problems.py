@@ -32,7 +32,10 @@ PROBLEMS = {
     "uva758": ("758", "poj1027", "1027", "thesamegame"),
     "mayan": ("p1312", "1312", "luogup1312", "noip2011", "noip2011mayan", "mayan游戏"),
 }
-SECONDS, MEGABYTES = 3, 128  # Mayan's limits. UVa has the same time, and states no memory limit.
+TIME_LIMIT_SECONDS, MEMORY_LIMIT_MB = (
+    3,
+    128,
+)  # Mayan's limits. UVa has the same time, and states no memory limit.
 
 
 def problem_named(name: str) -> str:
@@ -44,11 +47,11 @@ def problem_named(name: str) -> str:
     raise InputError(f"unknown problem {quoted(name)}; choose from {known}")
 
 
-def part(problem: str, name: Literal["judge", "cases", "faults"]) -> ModuleType:
+def problem_module(problem: str, name: Literal["judge", "cases", "faults"]) -> ModuleType:
     """Imported on first use, so that a judge starts at once."""
     return importlib.import_module(f"tilefall.contest.{problem}.{name}")
 
 
 def answer(problem: str, text: str) -> str:
     """The contest's whole output for an input at hand."""
-    return "".join(part(problem, "judge").judge(numbered(text), None, None))
+    return "".join(problem_module(problem, "judge").judge(numbered(text), None, None))

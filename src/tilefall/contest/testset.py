@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from tilefall.contest.aim import Aim
-from tilefall.contest.problems import answer, part
+from tilefall.contest.problems import answer, problem_module
 
 _REPEATS = 5  # of cases already in the set, before an aim is passed over
 
@@ -49,13 +49,13 @@ def _chosen(kind: ModuleType, aims: Sequence[Aim], seed: int) -> Iterator[tuple[
 
 def timed_cases(problem: str, seed: int) -> Iterator[Any]:
     """The cases with which the test set of that seed tries a program's speed."""
-    kind = part(problem, "cases")
+    kind = problem_module(problem, "cases")
     aims = [aim for aim in kind.AIMS if aim.timed]
     return (case for case, _ in islice(_chosen(kind, aims, seed), len(aims)))
 
 
 def _test(problem: str, case: Any, aim: Aim) -> Test:
-    kind = part(problem, "cases")
+    kind = problem_module(problem, "cases")
     lessons = ["running time"] * aim.timed + [n for n in aim.lessons if n not in kind.DISPUTED]
     purpose = f"{kind.summary(case)}: {', '.join(lessons)}"
     if disputed := ", ".join(_disputed(kind, case)):
@@ -63,15 +63,15 @@ def _test(problem: str, case: Any, aim: Aim) -> Test:
     return Test(kind.text(case), answer(problem, kind.text(case)), purpose, bool(disputed))
 
 
-def tests(problem: str, count: int, seed: int, lenient: bool) -> list[Test]:
-    kind = part(problem, "cases")
+def make_tests(problem: str, count: int, seed: int, lenient: bool) -> list[Test]:
+    kind = problem_module(problem, "cases")
     aims = [aim for aim in kind.AIMS if not lenient or kind.DISPUTED.keys().isdisjoint(aim.lessons)]
     chosen = sorted(islice(_chosen(kind, aims, seed), count), key=lambda c: kind.hardness(c[0]))
     return [_test(problem, case, aim) for case, aim in chosen]
 
 
-def samples(problem: str, seed: int, secret: Sequence[Test]) -> list[Test]:
+def make_samples(problem: str, seed: int, secret: Sequence[Test]) -> list[Test]:
     """Two small tests for a statement to show, which are not among the `secret` ones."""
-    kind, taken = part(problem, "cases"), {test.input for test in secret}
+    kind, taken = problem_module(problem, "cases"), {test.input for test in secret}
     unseen = (c for c in _chosen(kind, kind.AIMS[:2], seed) if kind.text(c[0]) not in taken)
     return [_test(problem, case, aim) for case, aim in islice(unseen, 2)]

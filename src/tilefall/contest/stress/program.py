@@ -21,14 +21,19 @@ MAX_ERRORS = 1 << 26  # on stderr, where people print for debugging
 Ending = Literal["exit", "crash", "hang", "endless output"]
 
 
-class Channels(NamedTuple):
+class IOFiles(NamedTuple):
     """The file that a program reads and the one that it writes; "" for stdin and stdout."""
 
     reads: str = ""
     writes: str = ""
 
+    @classmethod
+    def for_problem(cls, problem: str, reads: bool, writes: bool) -> "IOFiles":
+        """The contest's own names, as in mayan.in and mayan.out."""
+        return cls(f"{problem}.in" if reads else "", f"{problem}.out" if writes else "")
 
-STANDARD = Channels()
+
+STANDARD = IOFiles()
 
 
 class Run(NamedTuple):
@@ -83,7 +88,7 @@ def _ended_with_its_children(process: subprocess.Popen[bytes]) -> Iterator[None]
         process.wait()
 
 
-def run(command: Sequence[str], text: str, seconds: float, files: Channels = STANDARD) -> Run:
+def run(command: Sequence[str], text: str, seconds: float, files: IOFiles = STANDARD) -> Run:
     """Run `command`, with no shell, for at most `seconds`. Files, unlike pipes, never block.
 
     With any `files`, it runs in a scratch folder.

@@ -11,8 +11,8 @@ from time import monotonic
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tilefall.contest.problems import answer, part
-from tilefall.contest.stress.program import STANDARD, Channels, Run, run
+from tilefall.contest.problems import answer, problem_module
+from tilefall.contest.stress.program import STANDARD, IOFiles, Run, run
 from tilefall.contest.testset import timed_cases
 from tilefall.contest.uva339.cases import without_zeros
 from tilefall.errors import InputError
@@ -56,7 +56,7 @@ def extra_output(expected: str, output: str) -> tuple[str, str] | None:
 
 def is_one_case(problem: str, content: bytes) -> bool:
     """Whether `content` is a single case, just as a failing one is saved."""
-    kind, text = part(problem, "cases"), content.decode(errors="replace")
+    kind, text = problem_module(problem, "cases"), content.decode(errors="replace")
     with suppress(InputError, StopIteration):
         return kind.text(next(iter(kind.read(numbered(text), "")))) == text
     return False
@@ -75,14 +75,14 @@ def _spacing(expected: str, output: str) -> str:
 
 
 @dataclass
-class Hunt:
+class StressTester:
     """What has been found is up to date at all times, so Ctrl-C loses nothing."""
 
     problem: str
     command: Sequence[str]
     timeout: float
     limit: float = inf
-    files: Channels = STANDARD
+    files: IOFiles = STANDARD
     lenient: bool = False
 
     passed: int = 0
@@ -90,16 +90,16 @@ class Hunt:
     excused: list[set[str]] = field(default_factory=list)  # the disputed points of each such case
     failure: Failure | None = None
     answered: bool = False  # whether any run has ended well with some output
-    other_files: Channels | None = None  # through which it answers the failing case right
+    actual_files: IOFiles | None = None  # through which it answers the failing case right
     _spacing_told: bool = False
 
     @property
     def kind(self) -> ModuleType:
-        return part(self.problem, "cases")
+        return problem_module(self.problem, "cases")
 
     @property
     def faults(self) -> ModuleType:
-        return part(self.problem, "faults")
+        return problem_module(self.problem, "faults")
 
     @property
     def tried(self) -> int:
@@ -165,7 +165,7 @@ class Hunt:
     def _try_other_files(self, failure: Failure) -> None:
         """A program that has passed nothing may only look for its input in another place."""
 
-        def is_right(files: Channels) -> bool:
+        def is_right(files: IOFiles) -> bool:
             output = run(
                 self.command, failure.input, min(self.timeout, _PROBE_SECONDS), files
             ).output
@@ -173,16 +173,16 @@ class Hunt:
 
         if extra_output(failure.expected, failure.run.output) is None:
             ways = product(["", f"{self.problem}.in"], ["", f"{self.problem}.out"])
-            others = (Channels(*way) for way in ways if way != self.files)
-            self.other_files = next(filter(is_right, others), None)
+            others = (IOFiles(*way) for way in ways if way != self.files)
+            self.actual_files = next(filter(is_right, others), None)
 
-    def search(self, seed: int, seconds: float) -> None:
+    def run_generated_cases(self, seed: int, seconds: float) -> None:
         self._check(self.kind.cases(Random(seed)), seconds)
 
-    def time(self, seed: int) -> None:
+    def run_timed_cases(self, seed: int) -> None:
         self._check(timed_cases(self.problem, seed), large=True)
 
-    def replay(self, path: str) -> None:
+    def run_cases_in_file(self, path: str) -> None:
         """Run the case in a user's file, or each of its Mayan puzzles."""
         source, lines, size = source_name(path), [], 0
         for line in stream_lines(path):
