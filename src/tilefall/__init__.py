@@ -31,7 +31,7 @@ _LATER = {
     "solving.solve": ("Progress", "solve", "solve_all"),
 }
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Analysis",

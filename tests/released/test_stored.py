@@ -10,16 +10,19 @@ import pytest
 from tests.helpers.paths import STORED
 from tilefall import Board, load_all, parse, solve_all
 
-FIRST, SECOND = STORED / "1b0a873", STORED / "a9112e1"
+FIRST = STORED / "1b0a873"
+SECOND = STORED / "a9112e1"
+THIRD = STORED / "d3a0254"
 FIELDS = "columns", "height", "rules", "name", "moves", "exact"
 
 
 def expected(folder):
-    return json.loads((folder / "expected.json").read_text())
+    return json.loads((folder / "expected.json").read_text("utf-8"))
 
 
 BOARDS = {FIRST / name: boards for name, boards in expected(FIRST).items()}
 BOARDS |= {SECOND / name: expected(SECOND) for name in ("boards.txt", "boards.json")}
+BOARDS |= {THIRD / name: expected(THIRD) for name in ("boards.txt", "boards.json", "drawn.txt")}
 
 
 def short(path):
@@ -39,6 +42,11 @@ def test_boards(path, caplog):
         FIRST / "solved.json",
         FIRST / "generated.json",
         SECOND / "solved.json",
+        THIRD / "solved.json",
+        THIRD / "solved.printed",
+        THIRD / "penalty.json",
+        THIRD / "penalty.printed",
+        THIRD / "generated.json",
     ],
     ids=short,
 )
@@ -48,7 +56,7 @@ def test_solutions(cli, path):
     assert (done.returncode, len(done.stdout.splitlines())) == (0, len(load_all(boards)))
 
 
-@pytest.mark.parametrize("folder", [FIRST, SECOND], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", [FIRST, SECOND, THIRD], ids=lambda folder: folder.name)
 def test_checkpoints(folder, tmp_path):
     kept = Path(shutil.copy(folder / "checkpoint.json", tmp_path))
     stored = json.loads(kept.read_text())["boards"]
@@ -72,3 +80,9 @@ def test_a_link_of_version_1_opens():
     board = parse(f"https://example.org/play/{link}")
     assert (board.name, board.rules, board.moves) == ("two runs", "mayan", 2)
     assert board.columns == (("b", "a"), ("b", "a"), (), ("b", "a"), ())
+
+
+def test_links():
+    links = (THIRD / "links.txt").read_text().split()
+    boards = [Board(**{key: board[key] for key in FIELDS}) for board in expected(THIRD)]
+    assert [asdict(parse(link)) for link in links] == list(map(asdict, boards))
