@@ -119,7 +119,7 @@ def build(output: Path, levels: str | None = None) -> None:
         raise tilefall.TilefallError(f"the site needs {' and '.join(missing)}")
     if output.exists() and not (output / "offline.js").is_file() and any(output.iterdir()):
         raise tilefall.InputError("this folder holds other files than a site", str(output))
-    menu = opening(tilefall.load_all(levels) if levels else [], "site")
+    menu = opening(tilefall.load_all(levels) if levels else [], why_slow="")
     (downloads := BUILD / "downloads").mkdir(parents=True, exist_ok=True)
     files = _files(PACKAGE / "web/static") | _files(HERE / "page") | _python(downloads)
     sizes = {name: len(content) for name, content in files.items()}

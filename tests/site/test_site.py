@@ -69,7 +69,7 @@ def wait_until_kept(page):
 
 
 ANSWERS = """
-import json, tilefall
+import json, threading, tilefall
 from tilefall.web.actions import SLOW
 
 def answer(text, options):
@@ -77,7 +77,8 @@ def answer(text, options):
     return found.moves, found.score, found.proven, found.lower_bound
 
 days = [{"rules": rules, "date": "2027-03-04"} for rules in ("former", "mayan", "samegame")]
-answers = [answer(*each) for each in questions] + [SLOW["daily"](day, None) for day in days]
+answers = [answer(*each) for each in questions]
+answers += [SLOW["daily"](day, threading.Event()) for day in days]
 answers = json.dumps(answers)
 """
 
@@ -147,15 +148,14 @@ def test_the_main_flows_in_other_browsers(other, host, tmp_path):
 
 
 SPY = """
-from tilefall.web.searcher import Searcher
-stopped, search = [], Searcher.search
+from tilefall.web import solver
+stopped, complete = [], solver.complete
 
-def spy(self, *args):
-    found = search(self, *args)
-    stopped.append(self.stop.is_set())
-    return found
+def spy(record, read, stop):
+    complete(record, read, stop)
+    stopped.append(stop.is_set())
 
-Searcher.search = spy
+solver.complete = spy
 """
 
 

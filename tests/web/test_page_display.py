@@ -128,7 +128,7 @@ def test_board_score_and_last_words_all_fit_any_window(page):
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (667, 375), (1280, 720)])
 def test_large_text_cuts_nothing_off(page, width, height):
-    paste(page, "aabcbc")
+    paste(page, "rules: samegame\naabcbc")
     click(page, 0, 0)
     says(page, "No moves left")
     page.set_viewport_size({"width": width, "height": height})

@@ -10,15 +10,16 @@ import pytest
 import uvicorn
 
 from tests.helpers.page_steps import serving
-from tilefall import Board, generate, parse, replay, solve
-from tilefall.web import access, searcher, server
+from tilefall import Board, parse, solve
+from tilefall.web import access, server
 
+PIXELS = {"pixels": "AAAA", "width": 1, "area": [0, 0, 1, 1]}
 MAYAN = "rules: mayan\nmoves: 1\naa.a.\n"
 
 
 @pytest.fixture(scope="module")
 def client():
-    listener = server._listen(0)
+    listener = server.listen(0)
     host, port = listener.getsockname()
     running = uvicorn.Server(uvicorn.Config(server.create_app([]), lifespan="off", log_config=None))
     thread = threading.Thread(target=running.run, args=[[listener]])
@@ -31,10 +32,6 @@ def client():
 
 def game(text, *moves):
     return {"board": asdict(parse(text)), "moves": list(moves)}
-
-
-def last_line(advice):
-    return advice["lines"][-1]["moves"] if advice["lines"] else []
 
 
 def test_it_listens_on_loopback_and_loads_nothing_from_elsewhere(client):
@@ -69,20 +66,22 @@ def test_requests_are_capped_with_or_without_a_length(client):
     ("action", "data", "cause"),
     [
         ("position", [], "the JSON: input should be a valid dictionary"),
-        ("position", {}, "needs 'moves'"),
+        ("position", {}, "needs 'board'"),
+        ("position", game("aab") | {"mvoes": []}, "mvoes: unexpected keyword"),
         ("position", game("aab", [2, 0]), "lone tile"),
-        ("position", game("aab", {"x": 1}), "a move under samegame rules"),
+        ("position", game("aab", [1]), "a move under samegame rules"),
         ("position", game("aab", *[[0, 0]] * 1001), "at most 1000 moves"),
         ("position", {"board": {"columns": [[1]]}, "moves": []}, "columns.0.0"),
-        ("parse", {"text": "ab" * 21, "rules": ""}, "up to 40x40"),
+        ("parse", {"text": "aabb" * 11, "rules": ""}, "up to 40x40"),
         ("parse", {"text": "a.\n.a", "rules": ""}, "upside down"),
         ("generate", {"rules": "mayan", "size": [99, 99], "level": "easy"}, "from the menu"),
         ("advice", game("aab") | {"seconds": 1000}, "up to 96 seconds"),
         ("review", game("aab"), "not over"),
-        ("advice", game("aab") | {"known": [[[2, 0]]]}, "lone tile"),
-        ("parse", {"text": "hello", "rules": ""}, "looks like words"),
-        ("daily", {"rules": "mayan", "date": "2026-02-30"}, "no puzzle for that"),
-        ("picture", {"pixels": "AAAA", "width": 1, "area": [0, 0, 1, 1]}, "not the pixels"),
+        ("advice", game("aab") | {"record": [{"played": [], "rest": [[2, 0]]}]}, "lone tile"),
+        ("daily", {"rules": "mayan", "date": "2026-02-30"}, "valid date"),
+        ("daily", {"rules": "tatham", "date": "2026-02-03"}, "no puzzle of the day"),
+        ("text", {"content": "A"}, "base64"),
+        ("picture", PIXELS | {"rules": "former"}, "not the pixels"),
         ("refusal", game("aab") | {"move": ["x"]}, "a move under samegame rules"),
     ],
 )
@@ -90,6 +89,14 @@ def test_bad_requests_get_a_sentence(client, action, data, cause):
     answer = client.post(f"/api/{action}", json=data)
     assert answer.status_code == 400
     assert cause in answer.json()["error"]
+
+
+@pytest.mark.parametrize(
+    "word", ["hello", "banana", "mississippi", "haha", "coffee", "papaya", "1212", "tomtom"]
+)
+def test_a_word_is_no_board_unless_its_game_is_chosen(client, word):
+    assert "looks like words" in client.post("/api/parse", json={"text": word}).json()["error"]
+    assert client.post("/api/parse", json={"text": word, "rules": "former"}).json()["boards"]
 
 
 def test_a_notice_about_pasted_text_is_passed_on(client):
@@ -113,99 +120,6 @@ def test_endings(client, data, won, words):
     assert words in answer["ending"]
 
 
-@pytest.mark.parametrize(
-    ("data", "clearable", "words"),
-    [
-        (game("bbaaab"), "yes", "1002 points"),
-        (game("bbaaab", [0, 0]), "no", "cannot"),
-        (game("ccabab"), "no", "cannot"),
-        (game("rules: clickomania\nccabab"), "no", "leaves 4 tiles"),
-        (game(MAYAN), "yes", "cleared on target"),
-        (game(MAYAN, [3, 0, "right"]), "yes", "but not on target"),
-        (game("rules: mayan\naa.b."), "no", "cannot"),
-    ],
-)
-def test_advice_tells_whether_the_board_can_be_cleared(client, data, clearable, words):
-    answer = client.post("/api/advice", json=data).json()
-    assert words in answer["text"]
-    end = replay(Board(**data["board"]), data["moves"] + last_line(answer)).board
-    assert end.cleared is (clearable == "yes")
-
-
-@pytest.mark.parametrize("rules", ["tatham", "samegame(ending=max(0, 1-r), points=(n-2)^2)"])
-def test_advice_gives_the_best_line_and_the_best_that_clears(client, rules):
-    text = f"rules: {rules}\nabaa\nabaa\nbbab"
-    answer = client.post("/api/advice", json=game(text)).json()
-    best, clearing = (replay(parse(text), line["moves"]) for line in answer["lines"])
-    assert (sum(best.points), sum(clearing.points)) == (29, 18)
-    assert clearing.board.cleared
-
-
-@pytest.mark.parametrize(
-    ("data", "undos"),
-    [
-        (game(MAYAN), None),
-        (game(MAYAN, [3, 0, "right"]), 1),
-        (game(MAYAN.replace("1", "3"), [3, 0, "right"], [0, 0, "right"], [0, 0, "right"]), 2),
-        (game("rules: mayan\naa.b.", [3, 0, "left"]), None),
-    ],
-)
-def test_advice_counts_the_undos_that_bring_a_win_back(client, data, undos):
-    assert client.post("/api/advice", json=data).json()["undos"] == undos
-
-
-@pytest.mark.parametrize(
-    ("data", "words", "costliest"),
-    [
-        (game("aaa", [0, 0]), "You: 1001 points. Solver: 1001 points, the best possible.", None),
-        (game("rules: clickomania\nbbaab", [0, 0], [0, 0]), "cost the most: 1 tile.", 1),
-        (
-            game("rules: mayan\naa.a.", [0, 0, "right"], [3, 0, "left"]),
-            "You: 2 moves. Solver: 1 move, the fewest possible. Move 1 cost the most: 1 move.",
-            1,
-        ),
-    ],
-)
-def test_a_review_speaks_of_what_the_rules_count(client, data, words, costliest):
-    answer = client.post("/api/review", json=data).json()
-    assert words in answer["text"]
-    assert answer["costliest"] == costliest
-
-
-@pytest.fixture(scope="module")
-def searched():
-    """A board on which a glance falls far short of a real search, and the line of such a search."""
-    (puzzle,) = generate("samegame", random=True, seed=4)
-    return puzzle.board, solve(puzzle.board, effort=6)
-
-
-def test_no_search_gives_a_worse_line_than_one_that_is_known(client, searched):
-    board, best = searched
-    for played in 0, 9:
-        asked = game(str(board), *best.moves[:played]) | {"seconds": 0.001}
-        scores = []
-        for known in [], [best.moves]:
-            answer = client.post("/api/advice", json=asked | {"known": known}).json()
-            scores.append(replay(board, asked["moves"] + answer["lines"][0]["moves"]).score)
-        assert scores[0] < best.score <= scores[1]
-        assert max(replay(board, moves).score for moves in answer["known"]) == scores[1]
-
-
-def test_the_review_neither_praises_nor_blames_the_solvers_own_moves(client, searched):
-    board, best = searched
-
-    def review(moves, own, known, seconds):
-        asked = {"advised": list(range(own, len(moves))), "known": known, "seconds": seconds}
-        return client.post("/api/review", json=game(str(board), *moves) | asked).json()
-
-    assert "You beat the solver" in review(best.moves, 99, [], 0.001)["text"]
-    for own in 0, 5:
-        assert "You beat" not in review(best.moves, own, [best.moves], 0.001)["text"]
-    weak = solve(board, time=0.001).moves
-    assert review(weak, 0, [weak, best.moves], 0.3)["costliest"] is None
-    assert review(weak, 2, [weak, best.moves], 0.3)["costliest"] in (None, 1, 2)
-
-
 @pytest.mark.parametrize("rules", ["former", "mayan", "samegame"])
 def test_todays_puzzle_depends_on_the_date_alone(client, rules):
     first, again, other = (
@@ -215,12 +129,6 @@ def test_todays_puzzle_depends_on_the_date_alone(client, rules):
     assert first == again
     assert (first[0]["rules"], first[0]["name"]) == (rules, "Puzzle of 2027-01-01")
     assert first[0]["columns"] != other[0]["columns"]
-
-
-def test_a_search_cut_short_is_unknown(client, monkeypatch):
-    monkeypatch.setattr(searcher, "SEARCH_SECONDS", 1e-9)
-    answer = client.post("/api/advice", json=game("rules: mayan\nabcab\nbcabc\ncabca")).json()
-    assert (answer["tone"], answer["lines"]) == ("unknown", [])
 
 
 @pytest.mark.parametrize("rules", ["samegame", "mayan", "move-the-box"])

@@ -1,1 +1,1 @@
-"""The local play page: a server that holds the rules, and a page that draws what it is sent."""
+"""The play page: actions that hold the rules and the solver, their server, and the page itself."""

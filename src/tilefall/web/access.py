@@ -5,7 +5,7 @@ import re
 import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
@@ -16,17 +16,21 @@ def new_token() -> str:
 
 
 def _refusal(scope: Scope, token: str | None) -> str | None:
-    """Other sites are refused by Origin, and also by Host in case their name points here.
+    """Why the request is refused, or None.
 
-    A token is the first part of every path. It does the work of Host, as no other site knows it.
+    Another site's page is refused by its Origin header. In case that site's name points to this
+    machine (DNS rebinding), the Host header must also be a loopback name. With a token, which
+    begins every path, any Host will do, as no other site knows the token.
     """
     headers = Headers(scope=scope)
     host = headers.get("host", "")
-    if token and not secrets.compare_digest(
-        scope["path"].encode()[: len(token) + 2], f"/{token}/".encode()
-    ):
-        return "this needs the link that tilefall play printed when it last started"
-    if (token or _LOOPBACK.fullmatch(host)) and headers.get("origin") in (None, f"http://{host}"):
+    if token:
+        prefix = f"/{token}/".encode()
+        if not secrets.compare_digest(scope["path"].encode()[: len(prefix)], prefix):
+            return "this needs the link that tilefall play printed when it last started"
+    is_own_host = token or _LOOPBACK.fullmatch(host)
+    is_own_origin = headers.get("origin") in (None, f"http://{host}")
+    if is_own_host and is_own_origin:
         return None
     return "this server answers only its own page"
 
@@ -40,17 +44,17 @@ def guarded(app: ASGIApp, token: str | None, added: dict[str, str]) -> ASGIApp:
                 MutableHeaders(scope=message).update(added)
             await send(message)
 
+        refusal = _refusal(scope, token)
+        answer = app
         if token and secrets.compare_digest(scope["path"].encode(), f"/{token}".encode()):
-            await RedirectResponse(f"/{token}/")(scope, receive, send_with_headers)
-        elif refusal := _refusal(scope, token):
-            is_for_people = scope["method"] == "GET"
-            answer: Response = PlainTextResponse(f"{refusal.capitalize()}.", 403)
-            answer = answer if is_for_people else JSONResponse({"error": refusal}, 403)
-            await answer(scope, receive, send_with_headers)
-        else:
-            await app(
-                dict(scope, root_path=f"/{token}") if token else scope, receive, send_with_headers
-            )
+            answer = RedirectResponse(f"/{token}/")
+        elif refusal and scope["method"] == "GET":  # a person reads this one
+            answer = PlainTextResponse(f"{refusal.capitalize()}.", 403)
+        elif refusal:
+            answer = JSONResponse({"error": refusal}, 403)
+        elif token:
+            scope = dict(scope, root_path=f"/{token}")
+        await answer(scope, receive, send_with_headers)
 
     return guard
 
@@ -65,10 +69,11 @@ def reachable(address: str) -> list[str]:
         return [f"[{address}]" if listening.version == 6 else address]
     import ifaddr
 
+    # An IPv4 address comes as a string, and an IPv6 address as a tuple that starts with one.
     own = (
         ip.ip if isinstance(ip.ip, str) else ip.ip[0]
-        for card in ifaddr.get_adapters()
-        for ip in card.ips
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
     )
     found = [ip for ip in map(ipaddress.ip_address, own) if ip.version == listening.version]
     outward = [ip for ip in found if not (ip.is_loopback or ip.is_link_local)] or found

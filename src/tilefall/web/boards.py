@@ -1,66 +1,37 @@
-"""Boards that come to the page, by text or newly made, and the files that leave it."""
+"""Boards that come to the page: from the command line, from a text, or newly made."""
 
-import base64
-import re
+import datetime
 import threading
-from dataclasses import replace
-from datetime import date
-from typing import Any, NotRequired
-
-from typing_extensions import TypedDict
+from dataclasses import asdict, replace
+from itertools import pairwise
+from typing import Any
 
 from tilefall.core.board import Board
 from tilefall.core.registry import RULE_SETS, rule_set
 from tilefall.core.rules import Rules, Size
-from tilefall.core.validation import validated
 from tilefall.errors import InputError
-from tilefall.formats.boards import read, write_boards
+from tilefall.formats.boards import read
 from tilefall.formats.document import Document
 from tilefall.formats.keys import key_of
-from tilefall.formats.solutions import moves_text
-from tilefall.render.guide import guide_html
-from tilefall.solving.generate import generate as puzzles_for
-from tilefall.web import wire
-from tilefall.web.wire import Json
+from tilefall.solving.generate import generate as generate_puzzles
+from tilefall.web.requests import MAX_MOVES, MAX_SIDE, Json, action, playable
+from tilefall.web.styles import COLOR_WORDS, styles_json
 
-_BRUSHES = wire.SWATCHES[:8]
-_ROOMY = 140  # cells; a game whose usual board is larger starts a newcomer on a smaller one
+MAX_BOARDS = 1000
+_BRUSHES = COLOR_WORDS[:8]
+_MOST_CELLS_AT_FIRST = 140  # a game whose usual board is larger starts a newcomer on 10x10
+# The games that have a puzzle of the day, with the options that generate it.
 _DAILY: dict[str, Json] = {
     "former": {},
     "mayan": {"moves": 4},
     "samegame": {"size": (10, 10), "colors": 4},
 }
-_PNG = r"data:image/png;base64,[\w+/=]+"
 
 
-class _Pasted(TypedDict):
-    text: str
-    rules: str
-
-
-class _File(TypedDict):
-    content: str  # in base 64
-
-
-class _Wish(TypedDict):
-    rules: str
-    size: list[int]
-    level: str
-
-
-class _Day(TypedDict):
-    rules: str
-    date: str
-
-
-class _Levels(TypedDict):
-    boards: list[Any]
-
-
-class _Steps(TypedDict):
-    played: int  # moves that the steps leave out
-    title: NotRequired[str | None]
-    tiles: NotRequired[dict[str, str] | None]
+def _boards_json(boards: list[Board]) -> list[Json]:
+    if len(boards) > MAX_BOARDS:
+        raise InputError(f"the page takes up to {MAX_BOARDS} boards at once, not {len(boards)}")
+    return [asdict(playable(board)) for board in boards]
 
 
 def _sizes(rules: Rules) -> list[Size]:
@@ -77,97 +48,90 @@ def _is_changeable(rules: Rules) -> bool:
     return True
 
 
-def opening(boards: list[Board], launch: str) -> Json:
-    """What the page starts with: the choices of its New game dialog, and any boards to play."""
-    rules = {
-        name: {
-            "title": each.title,
-            "instructions": each.instructions,
-            "puzzle": each.puzzle,
-            "sizes": _sizes(each),
-            "size": each.size if each.size[0] * each.size[1] <= _ROOMY else (10, 10),
-            "usualSize": each.size,
-            "levels": each.levels,
-            "changeable": _is_changeable(each),
-        }
-        for name, each in RULE_SETS.items()
+def _menu_entry(rules: Rules) -> Json:
+    width, height = rules.size
+    return {
+        "title": rules.title,
+        "instructions": rules.instructions,
+        "puzzle": rules.puzzle,
+        "sizes": _sizes(rules),
+        "size": rules.size if width * height <= _MOST_CELLS_AT_FIRST else (10, 10),
+        "usualSize": rules.size,
+        "levels": rules.levels,
+        "changeable": _is_changeable(rules),
     }
-    menu = {"rules": rules, "brushes": wire.styles_json(_BRUSHES), "daily": list(_DAILY)}
-    return menu | {"maxSide": wire.MAX_SIDE, "boards": wire.boards_json(boards), "launch": launch}
 
 
-def text(data: Json) -> Json:
-    """The text of a file, decoded as the command line would."""
-    try:
-        content = base64.b64decode(validated(_File, data)["content"], validate=True)
-    except ValueError:
-        raise InputError("a file is sent in base 64") from None
-    return {"text": Document(content).decoded}
+def opening(boards: list[Board], why_slow: str) -> Json:
+    """What the page starts with: the choices of its New game dialog, and any boards to play.
+
+    The page adds the sentence `why_slow` when a search takes much longer than it should.
+    """
+    return {
+        "rules": {name: _menu_entry(rules) for name, rules in RULE_SETS.items()},
+        "brushes": styles_json(_BRUSHES),
+        "daily": list(_DAILY),
+        "maxSide": MAX_SIDE,
+        "maxMoves": MAX_MOVES,
+        "boards": _boards_json(boards),
+        "whySlow": why_slow,
+    }
 
 
-def parse(data: Json) -> Json:
+@action
+def parse(text: str, rules: str = "") -> Json:
     """Pasted boards, with the notices that a command would print on stderr."""
-    pasted = validated(_Pasted, data)
-    reading = read(document := Document(pasted["text"]), pasted["rules"] or None)
+    document = Document(text)
+    reading = read(document, rules or None)
     boards = reading.all()
-    is_bare = document.format == "board" and not any(key_of(line)[0] for line in document.lines)
+    has_keys = any(key_of(line)[0] for line in document.lines)
+    is_bare = document.format == "board" and not has_keys and not rules
     # Whatever is on the clipboard can land here, and any word is a row of tiles.
-    if is_bare and not pasted["rules"] and all(map(_is_wordlike, boards)):
+    if is_bare and all(map(_looks_like_words, boards)):
         raise InputError(
             "this looks like words and not like a board; if it is one, choose its game"
         )
     return {
-        "boards": wire.boards_json(boards),
-        "styles": [wire.styles_json(board.colors) for board in boards],
+        "boards": _boards_json(boards),
+        "styles": [styles_json(board.colors) for board in boards],
         "notices": list(map(str, reading.notices)),
     }
 
 
-def _is_wordlike(board: Board) -> bool:
-    return board.tiles_left < 2 * len(board.colors)
+def _looks_like_words(board: Board) -> bool:
+    """A board has a few tiles of each color. A single row also has a pair of each, side by side."""
+    if board.tiles_left < 2 * len(board.colors):
+        return True
+    if board.height > 1:
+        return False
+    paired = {left[0] for left, right in pairwise(board.columns) if left and left == right}
+    return paired != set(board.colors)
 
 
-def _made(name: str, **wish: Any) -> Json:
-    made = [replace(puzzle.board, name=name) for puzzle in puzzles_for(**wish)]
-    return {"boards": wire.boards_json(made)}
+def _generated(name: str, **options: Any) -> Json:
+    boards = [replace(puzzle.board, name=name) for puzzle in generate_puzzles(**options)]
+    return {"boards": _boards_json(boards)}
 
 
-def deal(_: Json) -> Json:
+@action
+def deal() -> Json:
     """A newcomer's first board, which needs no kernel."""
-    return _made("", rules="samegame", size=(10, 10), colors=3)
+    return _generated("", rules="samegame", size=(10, 10), colors=3)
 
 
-def generate(data: Json, stop: threading.Event) -> Json:
-    wish = validated(_Wish, data)
-    rules = rule_set(wish["rules"])
-    size = next((offered for offered in _sizes(rules) if list(offered) == wish["size"]), None)
-    if not size or wish["level"] not in rules.levels:
+@action
+def generate(stop: threading.Event, /, rules: str, size: Size, level: str) -> Json:
+    chosen = rule_set(rules)
+    if size not in _sizes(chosen) or level not in chosen.levels:
         raise InputError("choose a size and a difficulty from the menu")
-    colors, moves = rules.levels[wish["level"]]
-    return _made("", rules=rules.name, size=size, colors=colors, moves=moves, stop=stop)
+    colors, moves = chosen.levels[level]
+    return _generated("", rules=chosen.name, size=size, colors=colors, moves=moves, stop=stop)
 
 
-def daily(data: Json, stop: threading.Event) -> Json:
+@action
+def daily(stop: threading.Event, /, rules: str, date: datetime.date) -> Json:
     """The date is the seed, so everyone gets the same puzzle."""
-    asked = validated(_Day, data)
-    try:
-        day, wish = date.fromisoformat(asked["date"]), _DAILY[asked["rules"]]
-    except (ValueError, KeyError):
-        raise InputError("there is no puzzle for that game and date") from None
-    return _made(f"Puzzle of {day}", rules=asked["rules"], seed=day.toordinal(), stop=stop, **wish)
-
-
-def write(data: Json) -> Json:
-    return {"text": write_boards(map(wire.read_board, validated(_Levels, data)["boards"]))}
-
-
-def moves(data: Json) -> Json:
-    return {"text": moves_text(wire.read_game(data).moves)}
-
-
-def steps(data: Json) -> Json:
-    """The file that `tilefall show` writes, to follow one move a screen."""
-    line, asked = wire.read_game(data), validated(_Steps, data)
-    tiles = {c: png for c, png in (asked.get("tiles") or {}).items() if re.fullmatch(_PNG, png)}
-    played = max(0, min(asked["played"], len(line.moves)))
-    return {"text": guide_html(line, played, tiles, asked.get("title") or "")}
+    if rules not in _DAILY:
+        raise InputError("that game has no puzzle of the day")
+    options = _DAILY[rules]
+    return _generated(f"Puzzle of {date}", rules=rules, seed=date.toordinal(), stop=stop, **options)

@@ -1,4 +1,8 @@
-"""The HTTP side of the play page: every request is guarded and bounded."""
+"""The server of `tilefall play`: the page's files, and its actions under `api/`.
+
+`access.py` decides who may use it. A request has a limited size, and a search stops as soon as
+the page no longer waits for it.
+"""
 
 import asyncio
 import contextlib
@@ -7,7 +11,6 @@ import json
 import mimetypes
 import socket
 import threading
-import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -27,10 +30,11 @@ from tilefall.errors import InputError, TilefallError
 from tilefall.web import access
 from tilefall.web.actions import QUICK, SLOW
 from tilefall.web.boards import opening
-from tilefall.web.wire import Json
+from tilefall.web.requests import Json
 
 USUAL_PORT = 8339  # a browser keeps saved games by port, so the same one is tried first
 MAX_REQUEST_BYTES = 12 << 20  # enough for the pixels of a picture
+_WHY_SLOW = "The first search has to compile the solver."
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; "
     "frame-ancestors 'self'",
@@ -60,14 +64,15 @@ class _Searches:
     """Runs one search at a time beside the event loop, and stops it when nobody waits for it."""
 
     def __init__(self, closing: Callable[[], bool]) -> None:
-        self.closing, self.turn = closing, threading.Lock()
+        self.closing = closing
+        self.one_at_a_time = threading.Lock()
 
     async def run(self, request: Request, search: Callable[[threading.Event], Json]) -> Json:
         stop = threading.Event()
         answer: Future[Json] = Future()
 
         def work() -> None:
-            with self.turn:
+            with self.one_at_a_time:
                 try:
                     answer.set_result({} if stop.is_set() else search(stop))
                 except Exception as error:
@@ -89,20 +94,21 @@ def create_app(
     boards: list[Board], closing: Callable[[], bool] = lambda: False, token: str | None = None
 ) -> ASGIApp:
     """The page and its API. `boards` are those named on the command line."""
-    own = {"opening": opening(boards, uuid.uuid4().hex), "ping": {}}
+    fixed_answers = {"opening": opening(boards, _WHY_SLOW), "ping": {}}
     # A new game must not wait for a search about the old one, which may still be compiling.
-    solving, dealing = _Searches(closing), _Searches(closing)
+    solving = _Searches(closing)
+    new_boards = _Searches(closing)
 
     async def api(request: Request) -> Response:
         name = request.path_params["action"]
         try:
             data = await _read_json(request)
-            if name in own:
-                return _json(own[name])
+            if name in fixed_answers:
+                return _json(fixed_answers[name])
             if name in QUICK:
                 return _json(await run_in_threadpool(QUICK[name], data))
             if name in SLOW:
-                searches = solving if name in ("advice", "review", "analysis") else dealing
+                searches = solving if name in ("advice", "review", "analysis") else new_boards
                 return _json(await searches.run(request, lambda stop: SLOW[name](data, stop)))
             raise HTTPException(404, "no such action")
         except HTTPException as error:
@@ -116,19 +122,20 @@ def create_app(
     return access.guarded(Starlette(routes=routes), token, _HEADERS)
 
 
-def _listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
+def listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
+    """Without a `port`, the usual one or else any that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family)
     except (OSError, TypeError) as error:
-        taken = getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES)
-        if not taken:
+        causes = {errno.EADDRINUSE: "it is in use", errno.EACCES: "it needs permission"}
+        cause = causes.get(getattr(error, "errno", 0))
+        if not cause:
             raise InputError(
                 f"cannot listen on {host!r}: it is no address of this machine"
             ) from None
         if port is None:
-            return _listen(0, host)
-        cause = "it is in use" if error.errno == errno.EADDRINUSE else "it needs permission"  # type: ignore[union-attr]
+            return listen(0, host)
         raise InputError(f"cannot listen on port {port}: {cause}") from None
     # Connections inherit this. Without it every small answer waits 40 ms for an acknowledgment.
     with contextlib.suppress(OSError):
@@ -149,7 +156,7 @@ def serve(
         app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
     )
     server: uvicorn.Server = uvicorn.Server(config)
-    with _listen(port, host or "127.0.0.1") as listener:
+    with listen(port, host or "127.0.0.1") as listener:
         address, port, *_ = listener.getsockname()
         path = f"{token}/" if token else ""
         ready([f"http://{name}:{port}/{path}" for name in access.reachable(address)])

@@ -10,36 +10,39 @@ from tilefall.core.search import REPORT_INTERVAL
 from tilefall.errors import TilefallError
 from tilefall.web.actions import QUICK, SLOW
 
-_SOLVER = "samegame.search.search", "mayan.search.search", "vision.reader"
+_SOLVER_MODULES = "samegame.search.search", "mayan.search.search", "vision.reader"
 
 
-class _Unwanted(threading.Event):
-    """No other thread could set it, so it asks the page, though not too often."""
+class _PolledStop(threading.Event):
+    """A worker has no other thread to set an event, so this one asks the page now and then."""
 
     def __init__(self, is_wanted: Callable[[], bool]) -> None:
         super().__init__()
-        self._is_wanted, self._asked = is_wanted, monotonic()
+        self._is_wanted = is_wanted
+        self._last_asked = monotonic()
 
     def is_set(self) -> bool:
-        if monotonic() > self._asked + REPORT_INTERVAL / 2:
-            self._asked = monotonic()
+        if monotonic() > self._last_asked + REPORT_INTERVAL / 2:
+            self._last_asked = monotonic()
             if not self._is_wanted():
                 self.set()
         return super().is_set()
 
 
 def prepared(for_searching: bool) -> Callable[..., str]:
-    """`answer`, once all is imported that would else hold up the first one."""
-    for name in _SOLVER if for_searching else ():
-        importlib.import_module(f"tilefall.{name}")
-    answer("position", "{}", bool)
+    """The function `answer`, once all is loaded that would hold up its first call."""
+    if for_searching:
+        for name in _SOLVER_MODULES:
+            importlib.import_module(f"tilefall.{name}")
+    answer("position", "{}", lambda: True)  # refused, but only after pydantic has set itself up
     return answer
 
 
 def answer(action: str, body: str, is_wanted: Callable[[], bool]) -> str:
-    data = json.loads(body)
+    request = json.loads(body)
     try:
-        found = QUICK[action](data) if action in QUICK else SLOW[action](data, _Unwanted(is_wanted))
+        if action in QUICK:
+            return json.dumps(QUICK[action](request))
+        return json.dumps(SLOW[action](request, _PolledStop(is_wanted)))
     except TilefallError as error:
-        found = {"error": str(error)}
-    return json.dumps(found)
+        return json.dumps({"error": str(error)})

@@ -21,7 +21,7 @@ export class Critic {
     this.#task?.abort();
     const [{ signal }, board, box] = [(this.#task = new AbortController()), this.#board, $("#analysis")];
     if (!board) return tell(box, this.#invitation, "quiet");
-    const request = sleep(PAUSE).then(() => search("analysis", { board, moves: [], seconds }, signal));
+    const request = sleep(PAUSE).then(() => search("analysis", { board, seconds }, signal));
     try {
       const { lines, longer } = await whileBusy(box, "Checking the level…", request, seconds && 4 * seconds);
       tell(box, lines.join("\n"));

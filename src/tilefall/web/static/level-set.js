@@ -44,7 +44,9 @@ export class LevelSet {
 
   async #download() {
     const boards = this.draft.levels.map((painting) => boardOf(painting, this.menu.rules[painting.rules]?.puzzle));
-    download((await ask("write", { boards })).text, "", "levels.txt");
+    const { text, faults: [fault] } = await ask("write", { boards });
+    if (fault) throw new Error(`Level ${fault.index + 1}: ${fault.cause}.`);
+    download(text, "", "levels.txt");
   }
 
   /** A file's levels come after those that are painted, so it replaces none. */
