@@ -1,0 +1,1 @@
+"""The learned picture reader: its drawings, its networks and their training."""

@@ -1,0 +1,1 @@
+"""Random pictures of tile games that do not exist, each with the truth about it."""

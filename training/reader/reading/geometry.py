@@ -1,0 +1,79 @@
+"""Homographies, and pictures resampled through them.
+
+A homography is a 3x3 matrix that maps (x, y, 1) to a multiple of (x', y', 1). A *lattice* is one
+that maps cells to pixels: cell (column, row) is the unit square there, and rows count downward.
+"""
+
+import math
+
+import numpy as np
+from PIL import Image
+from PIL.Image import Resampling, Transform
+
+Matrix = np.ndarray
+
+
+def scaling(across: float, down: float, left: float = 0, top: float = 0) -> Matrix:
+    """The map from (x, y) to (left + across * x, top + down * y)."""
+    return np.array([[across, 0, left], [0, down, top], [0, 0, 1]], float)
+
+
+def shift(left: float, top: float) -> Matrix:
+    return scaling(1, 1, left, top)
+
+
+def project(matrix: Matrix, x: np.ndarray | float, y: np.ndarray | float) -> np.ndarray:
+    """The images of points: an array of x and an array of y."""
+    across, down, depth = (row[0] * x + row[1] * y + row[2] for row in matrix)
+    return np.array([across / depth, down / depth])
+
+
+def corners(matrix: Matrix, width: float, height: float) -> np.ndarray:
+    """The images of the corners of a box at the origin, clockwise from its top left."""
+    return project(matrix, np.array([0, width, width, 0]), np.array([0, 0, height, height]))
+
+
+def pitch(matrix: Matrix, x: float = 0, y: float = 0) -> tuple[float, float]:
+    """The lengths that one step across and one step down from (x, y) are mapped to."""
+    here = project(matrix, x, y)
+    return math.dist(here, project(matrix, x + 1, y)), math.dist(here, project(matrix, x, y + 1))
+
+
+def is_level(matrix: Matrix) -> bool:
+    """Whether the map only scales and shifts, as for a screenshot."""
+    return not (matrix[0, 1] or matrix[1, 0] or matrix[2, 0] or matrix[2, 1])
+
+
+def resample(picture: Image.Image, view: Matrix, width: int, height: int) -> np.ndarray:
+    """Bytes of red, green, blue and coverage. `view` maps these pixels to the picture's.
+
+    All four are 0 beyond the picture's edges.
+    """
+    if is_level(view):
+        return _scaled(picture, view, width, height)
+    return _warped(picture, view, width, height)
+
+
+def _scaled(picture: Image.Image, view: Matrix, width: int, height: int) -> np.ndarray:
+    pixels = np.zeros((height, width, 4), np.uint8)
+    to_view = np.linalg.inv(view)
+    left, top = np.rint(project(to_view, 0, 0)).clip(0, (width, height)).astype(int)
+    right, bottom = np.rint(project(to_view, *picture.size)).clip(0, (width, height)).astype(int)
+    if left < right and top < bottom:
+        first = project(view, left, top).clip(0, picture.size)
+        last = project(view, right, bottom).clip(0, picture.size)
+        part = picture.resize((right - left, bottom - top), Resampling.BILINEAR, (*first, *last))
+        pixels[top:bottom, left:right] = np.asarray(part.convert("RGBA"))
+    return pixels
+
+
+def _warped(picture: Image.Image, view: Matrix, width: int, height: int) -> np.ndarray:
+    # Pillow's warp reads only four pixels for each that it writes, so a large picture would alias.
+    factor = max(1, int(min(pitch(view, width / 2, height / 2)) + 0.3))
+    view = scaling(1 / factor, 1 / factor) @ view
+    terms = tuple((view / view[2, 2]).flat)[:8]
+    reduced = picture.reduce(factor).convert("RGBA")
+    reduced = Image.frombuffer("RGBa", reduced.size, reduced.tobytes())  # opaque, so the same
+    return np.asarray(
+        reduced.transform((width, height), Transform.PERSPECTIVE, terms, Resampling.BILINEAR)
+    )
