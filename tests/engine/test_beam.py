@@ -9,15 +9,22 @@ import numpy as np
 import pytest
 
 import tilefall
-from tests.helpers.engine_boards import KINDS, MAYAN, SMALL, deal, plain_moves, worth
+from tests.helpers.engine_boards import (
+    BOARD_KINDS,
+    MAYAN,
+    SMALL,
+    distinct_moves,
+    game_points,
+    random_board,
+)
 from tilefall import InputError, legal_moves, parse, play
 from tilefall.engine import Position, beam
 
-WIDE = 10**9
+UNLIMITED = 10**9
 SCORED = "samegame", "popstar", "jawbreaker", "samegame(smallest=3, points=-n)"
 
 
-def whim(boards):
+def arbitrary_values(boards):
     """A value for each board that follows no pattern, and hardly ever ties."""
     return [zlib.crc32(board.tobytes()) / 2**27 for board in boards]
 
@@ -31,25 +38,32 @@ def grid_of(board, colors):
 
 def plain_beam(start, breadth, to_come):
     """The best score, if `breadth` boards go on for each number of tiles."""
-    waiting, scores = defaultdict(dict, {start.tiles_left: {start: (0, ())}}), []
+    waiting = defaultdict(dict)  # by the tiles left, each board with its best points and line
+    waiting[start.tiles_left][start] = 0, ()
+    scores = []
     for tiles in range(start.tiles_left, -1, -1):
-        going = {board: way for board, way in waiting[tiles].items() if legal_moves(board)}
-        scores += [points for board, (points, _) in waiting[tiles].items() if board not in going]
-        ranked = sorted(going, key=lambda board: -going[board][0] - to_come(board, going[board][1]))
-        for board in ranked[:breadth]:
+        unfinished = []
+        for board, (points, line) in waiting[tiles].items():
+            if legal_moves(board):
+                unfinished.append((points + to_come(board, line), board, line))
+            else:
+                scores.append(points)
+        for _, board, line in sorted(unfinished, key=lambda each: -each[0])[:breadth]:
             for move in legal_moves(board):
-                game = tilefall.replay(start, (*going[board][1], move))
-                level, way = waiting[game.board.tiles_left], (game.score, game.moves)
-                level[game.board] = max(way, level.get(game.board, way))
+                game = tilefall.replay(start, (*line, move))
+                level = waiting[game.board.tiles_left]
+                reached = game.score, game.moves
+                level[game.board] = max(reached, level.get(game.board, reached))
     return max(scores)
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=str)
+@pytest.mark.parametrize("kind", BOARD_KINDS, ids=str)
 def test_the_line_is_a_whole_game_and_worth_its_points(kind):
-    position = Position(board := deal(*kind))
-    points, line = beam(position, 3, whim)
+    board = random_board(*kind)
+    position = Position(board)
+    points, line = beam(position, 3, arbitrary_values)
     assert position == Position(board)
-    assert points == worth(board, map(position.decode, line))
+    assert points == game_points(board, map(position.decode, line))
     assert sum(map(position.play, line)) == points and position.over
     assert beam(position, 3)[0] == len(beam(position, 3)[1]) == 0
 
@@ -57,24 +71,26 @@ def test_the_line_is_a_whole_game_and_worth_its_points(kind):
 @pytest.mark.parametrize("rules", SCORED)
 def test_it_keeps_what_a_plain_beam_keeps(rules):
     for seed, breadth in enumerate([1, 2, 3, 5]):
-        board = deal(rules, 6, 6, 3, seed)
+        board = random_board(rules, 6, 6, 3, seed)
         expected = plain_beam(
-            board, breadth, lambda now, _, colors=board.colors: whim([grid_of(now, colors)])[0]
+            board,
+            breadth,
+            lambda now, _, colors=board.colors: arbitrary_values([grid_of(now, colors)])[0],
         )
-        assert beam(Position(board), breadth, whim)[0] == expected
+        assert beam(Position(board), breadth, arbitrary_values)[0] == expected
 
 
 def test_without_a_function_it_ranks_as_a_position_does():
-    def opinion(start, board, line):
+    def evaluation(start, board, line):
         position = Position(start)
         for move in line:
             position.play(position.encode(move))
         return position.evaluate()
 
     for seed in range(4):
-        board = deal("samegame", 7, 7, 4, seed)
+        board = random_board("samegame", 7, 7, 4, seed)
         assert beam(Position(board), 2)[0] == plain_beam(
-            board, 2, functools.partial(opinion, board)
+            board, 2, functools.partial(evaluation, board)
         )
 
 
@@ -83,26 +99,28 @@ def test_with_room_for_all_it_finds_the_best_game(rules):
     def games(board):
         moves = legal_moves(board)
         yield from ((move, *rest) for move in moves for rest in games(play(board, move)))
-        yield from [()] * (not moves)
+        if not moves:
+            yield ()
 
     for seed in range(3):
-        board = deal(rules, *((3, 3) if rules == "former" else (4, 4)), 2 + seed % 2, seed)
-        best = max(worth(board, line) for line in games(board)) if legal_moves(board) else 0
-        assert beam(Position(board), WIDE)[0] == best
+        side = 3 if rules == "former" else 4
+        board = random_board(rules, side, side, 2 + seed % 2, seed)
+        best = max(game_points(board, line) for line in games(board)) if legal_moves(board) else 0
+        assert beam(Position(board), UNLIMITED)[0] == best
 
 
 @pytest.mark.parametrize("rules", MAYAN)
 def test_with_room_for_all_it_solves_a_puzzle_in_the_fewest_moves(rules):
     for puzzle in tilefall.generate(rules, moves=3, count=3, seed=1):
-        points, line = beam(Position(replace(puzzle.board, moves=None)), WIDE)
+        points, line = beam(Position(replace(puzzle.board, moves=None)), UNLIMITED)
         assert (points, len(line)) == (1, 3)
-        assert beam(Position(replace(puzzle.board, moves=2)), WIDE)[0] == 0
+        assert beam(Position(replace(puzzle.board, moves=2)), UNLIMITED)[0] == 0
 
 
 @pytest.mark.parametrize("moves", [1, 2, 3, 4])
 def test_an_exact_puzzle_takes_just_its_moves(moves):
     board = replace(parse("aa.a.", rules="mayan"), moves=moves, exact=True)
-    points, line = beam(Position(board), WIDE)
+    points, line = beam(Position(board), UNLIMITED)
     assert (points, len(line)) == (1, moves)
 
 
@@ -117,14 +135,14 @@ def test_evaluate_gets_one_batch_of_distinct_unfinished_positions_a_level(rules)
 
     def evaluate(boards):
         batches.append(boards.copy())
-        return np.array(whim(boards), np.float32)[:, None]
+        return np.array(arbitrary_values(boards), np.float32)[:, None]
 
-    board = deal(rules, 5, 7, 3)
+    board = random_board(rules, 5, 7, 3)
     beam(Position(board), 4, evaluate)
     assert len(batches) > 3
     for batch in batches:
         assert batch.dtype == np.int8 and batch.shape[1:] == (5, 7) and len(batch) > 4
-        assert all(plain_moves(Position.from_array(grid, rules).to_board()) for grid in batch)
+        assert all(distinct_moves(Position.from_array(grid, rules).to_board()) for grid in batch)
         assert len(np.unique(batch, axis=0)) == len(batch)
     if rules == "mayan":
         assert len(batches) < board.moves
@@ -148,4 +166,4 @@ def test_evaluate_gets_one_batch_of_distinct_unfinished_positions_a_level(rules)
 )
 def test_mistakes(arguments, message):
     with pytest.raises(InputError, match=message):
-        beam(**{"position": Position(deal("samegame", 6, 8, 3)), "breadth": 1, **arguments})
+        beam(**{"position": Position(random_board("samegame", 6, 8, 3)), "breadth": 1, **arguments})

@@ -16,23 +16,29 @@ import pytest
 from numba.core.errors import TypingError
 
 import tilefall
-from tests.helpers.engine_boards import KINDS, SMALL, deal, plain_moves, worth
+from tests.helpers.engine_boards import (
+    BOARD_KINDS,
+    SMALL,
+    distinct_moves,
+    game_points,
+    random_board,
+)
 from tests.helpers.paths import ROOT
 from tilefall import Board, IllegalMoveError, InputError, legal_moves, parse, play
 from tilefall.engine import Position
 
 
 @numba.njit
-def survey(position, rng):
-    """Every operation, along one game."""
-    turns = [(0, 0, 0, 0, 0, 0, 0.0, position.to_array(), position.copy())]
+def use_every_method(position, rng):
+    """Play one random game, and record what every method gives along the way."""
+    records = [(0, 0, 0, 0, 0, 0, 0.0, position.to_array(), position.copy())]
     while not position.over:
         moves = position.moves()
         scores, line = position.playouts(2, rng, spare=position.color(moves[0]))
         facts = position.size(line[0]), position.key(), scores.sum(), position.play(line[0])
         left = position.tiles_left, position.moves_left
-        turns.append((*facts, *left, position.evaluate(), position.to_array(), position.copy()))
-    return turns
+        records.append((*facts, *left, position.evaluate(), position.to_array(), position.copy()))
+    return records
 
 
 @numba.njit
@@ -40,47 +46,58 @@ def compiled_play(position, move):
     return position.play(move)
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=str)
+@pytest.mark.parametrize("kind", BOARD_KINDS, ids=str)
 def test_games_follow_the_plain_rules(kind):
     for seed in range(1 if kind[2] > 8 else 8):
-        board = start = deal(*kind, seed)
-        position, rng, line, points = Position(board), Random(seed), [], 0
+        board = start = random_board(*kind, seed)
+        position = Position(board)
+        rng = Random(seed)
+        line = []
+        points = 0
         while True:
-            expected = plain_moves(board) if len(line) != start.moves else []
+            expected = distinct_moves(board) if len(line) != start.moves else []
             assert list(map(position.decode, position.moves())) == expected
             assert position.to_board() == board and position.tiles_left == board.tiles_left
             assert position.over == (not expected)
             if position.over:
                 break
-            x, y, *way = rng.choice(legal_moves(board))
-            if not way and board[x, y + 1] == board[x, y]:
+            x, y, *direction = rng.choice(legal_moves(board))
+            if not direction and board[x, y + 1] == board[x, y]:
                 y += 1  # any tile of a group will do
-            line.append((x, y, *way))
-            move, after = position.encode(line[-1]), play(board, line[-1])
+            line.append((x, y, *direction))
+            move = position.encode(line[-1])
+            after = play(board, line[-1])
             assert position.colors[position.color(move) - 1] == board[x, y]
             assert position.size(move) == board.tiles_left - after.tiles_left
             before = position.moves_left
-            board, points = after, points + position.play(move)
+            points += position.play(move)
+            board = after
             assert position.moves_left < before
-        assert points == (worth(start, line) if line else 0)
+        assert points == (game_points(start, line) if line else 0)
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=str)
+@pytest.mark.parametrize("kind", BOARD_KINDS, ids=str)
 def test_compiled_code_sees_what_python_does(kind):
-    ours, theirs = Position(deal(*kind)), Position(deal(*kind))
-    expected = survey.py_func(ours, np.random.default_rng(1))
-    turns = survey(theirs, np.random.default_rng(1))
-    assert ours == theirs and theirs.over
-    for turn, same in zip(turns, expected, strict=True):
-        assert turn[:7] == same[:7] and np.array_equal(turn[7], same[7]) and turn[8] == same[8]
-    assert len(survey.signatures) == 1
+    in_python = Position(random_board(*kind))
+    in_numba = in_python.copy()
+    expected = use_every_method.py_func(in_python, np.random.default_rng(1))
+    records = use_every_method(in_numba, np.random.default_rng(1))
+    assert in_python == in_numba and in_numba.over
+    for record, expected_record in zip(records, expected, strict=True):
+        *numbers, array, position = record
+        *expected_numbers, expected_array, expected_position = expected_record
+        assert numbers == expected_numbers
+        assert np.array_equal(array, expected_array)
+        assert position == expected_position
+    assert len(use_every_method.signatures) == 1
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=str)
+@pytest.mark.parametrize("kind", BOARD_KINDS, ids=str)
 def test_exactly_the_illegal_moves_are_refused(kind):
-    board = deal(*kind)
+    board = random_board(*kind)
     for _ in range(3):
-        board = play(board, moves[0]) if (moves := legal_moves(board)) else board
+        if moves := legal_moves(board):
+            board = play(board, moves[0])
     start = Position(board)
     actions = board.width * board.height * {"mayan": 2, "move-the-box": 4}.get(board.rules, 1)
     for move in [*range(-2, actions + 2), 2**32, -(2**32), 2**63 - 1, -(2**63)]:
@@ -88,22 +105,23 @@ def test_exactly_the_illegal_moves_are_refused(kind):
             after = play(board, start.decode(move))
         except IllegalMoveError:
             after = None
-        for way in Position.play, compiled_play:
+        for make_move in Position.play, compiled_play:
             position = start.copy()
             if after is None:
                 with pytest.raises(IllegalMoveError):
-                    way(position, move)
+                    make_move(position, move)
             else:
-                way(position, move)
+                make_move(position, move)
             assert position.to_board() == (after or board)
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=str)
+@pytest.mark.parametrize("kind", BOARD_KINDS, ids=str)
 def test_the_best_playout_replays(kind):
-    position = Position(board := deal(*kind))
+    board = random_board(*kind)
+    position = Position(board)
     scores, line = position.playouts(30, np.random.default_rng(0))
     assert len(scores) == 30 and position == Position(board)
-    assert scores.max() == worth(board, map(position.decode, line))
+    assert scores.max() == game_points(board, map(position.decode, line))
 
 
 @pytest.mark.parametrize(
@@ -111,7 +129,8 @@ def test_the_best_playout_replays(kind):
 )
 @pytest.mark.parametrize("spare", [0, 1])
 def test_playouts_choose_evenly_among_the_moves_not_spared(board, spare):
-    position, rng = Position(board), np.random.default_rng(0)
+    position = Position(board)
+    rng = np.random.default_rng(0)
     firsts = Counter(position.playouts(1, rng, spare)[1][0] for _ in range(3000))
     expected = [move for move in position.moves() if position.color(move) != spare]
     assert sorted(firsts) == expected
@@ -140,28 +159,30 @@ def test_the_mayan_evaluation_is_a_lower_bound():
 
 @pytest.mark.parametrize("rules", ["samegame", "popstar", "clickomania", "former"])
 def test_the_evaluation_is_in_points_and_beats_random_play(rules):
-    def worth_of(move):
+    def move_value(move):
         child = position.copy()
         return child.play(move) + child.evaluate()
 
     expected = greedy = chance = 0
     for seed in range(20):
-        position = Position(deal(rules, 8, 10, 4, seed))
+        position = Position(random_board(rules, 8, 10, 4, seed))
         expected += position.evaluate()
         chance += position.playouts(20, np.random.default_rng(seed))[0].mean()
         while not position.over:
-            greedy += position.play(max(position.moves(), key=worth_of))
+            greedy += position.play(max(position.moves(), key=move_value))
         assert position.evaluate() == 0
     assert greedy > chance + 0.05 * abs(chance) and 0.4 < expected / greedy < 2.5
 
 
 def test_keys_tell_positions_apart_however_they_are_reached():
-    boards, fresh = {}, [Position(deal("samegame", 6, 6, 3))]
+    boards = {}  # by key
+    fresh = [Position(random_board("samegame", 6, 6, 3))]
     while fresh and len(boards) < 5000:
         position = fresh.pop()
-        for move in position.moves() if position.key() not in boards else ():
-            fresh.append(position.copy())
-            fresh[-1].play(move)
+        if position.key() not in boards:
+            for move in position.moves():
+                fresh.append(position.copy())
+                fresh[-1].play(move)
         assert boards.setdefault(position.key(), position.to_board()) == position.to_board()
     assert len(set(boards.values())) == len(boards) > 500
     with pytest.raises(TypeError, match="key"):
@@ -225,9 +246,9 @@ def test_an_illegal_move_says_why():
 CHECKED = """
 import numpy, tilefall.engine, tests.engine.test_position as t
 for kind in ("former", 8, 16, 7), ("move-the-box", 8, 15, 15):
-    t.survey.py_func(t.Position(t.deal(*kind)), numpy.random.default_rng(0))
+    t.use_every_method.py_func(t.Position(t.random_board(*kind)), numpy.random.default_rng(0))
     for evaluate in None, lambda boards: boards[:, 0, 0]:
-        tilefall.engine.beam(t.Position(t.deal(*kind)), 3, evaluate)
+        tilefall.engine.beam(t.Position(t.random_board(*kind)), 3, evaluate)
 """
 
 

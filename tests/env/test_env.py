@@ -1,3 +1,5 @@
+"""The Gymnasium environments against the plain rules, each other and Gymnasium's checker."""
+
 import copy
 import pickle
 import subprocess
@@ -43,12 +45,14 @@ def make(name, **options):
 
 def moves_of(board):
     """Every action's move, as the manual numbers them."""
-    ways = {"mayan": 2, "move-the-box": 4}.get(board.rules)
+    directions = {"mayan": 2, "move-the-box": 4}.get(board.rules)
     cells = [(x, y) for x in range(board.width) for y in range(board.height)]
-    return [(*cell, way) for cell in cells for way in DIRECTIONS[:ways]] if ways else cells
+    if not directions:
+        return cells
+    return [(*cell, direction) for cell in cells for direction in DIRECTIONS[:directions]]
 
 
-def allowed(board, move):
+def is_legal(board, move):
     try:
         play(board, move)
     except IllegalMoveError:
@@ -56,7 +60,7 @@ def allowed(board, move):
     return True
 
 
-def seen(observation, rules):
+def board_from(observation, rules):
     grid = observation["board"] if isinstance(observation, dict) else observation
     columns = [[chr(96 + code) for code in np.trim_zeros(column, "b")] for column in grid.tolist()]
     return Board(columns, grid.shape[1], rules)
@@ -79,22 +83,26 @@ def test_episodes_follow_the_plain_rules(name, options):
     for seed in range(12 if small else 2):
         observation, info = env.reset(seed=seed)
         board = start = env.board
-        moves, line, total, over = moves_of(board), [], 0, False
+        moves = moves_of(board)
+        line = []
+        total = 0
+        over = False
         while not over:
             assert observation in env.observation_space
-            assert seen(observation, board.rules) == board
+            assert board_from(observation, board.rules) == board
             if small or len(line) < 3:
-                assert info["action_mask"].tolist() == [allowed(board, move) for move in moves]
+                assert info["action_mask"].tolist() == [is_legal(board, move) for move in moves]
             assert env.action_masks().tolist() == info["action_mask"].tolist()
             action = env.action_space.sample(info["action_mask"])
             observation, reward, over, truncated, info = env.step(action)
             line.append(moves[action])
-            board, total = play(board, line[-1]), total + reward
+            board = play(board, line[-1])
+            total += reward
             assert not truncated and not info["illegal"]
             if name == MAYAN:
                 assert observation["moves_left"] == start.moves - len(line)
                 assert over == (board.cleared or len(line) == start.moves)
-        assert seen(observation, board.rules) == env.board == board
+        assert board_from(observation, board.rules) == env.board == board
         assert info["action_mask"].all()
         if name == MAYAN:
             assert total == board.cleared
@@ -113,7 +121,8 @@ def test_the_vector_environment_equals_single_ones(name, options):
     assert native.action_space == singles.action_space
     assert native.metadata["autoreset_mode"] == singles.metadata["autoreset_mode"]
     given = {"board": make_board(name, options)}
-    rng, ended = np.random.default_rng(0), 0
+    rng = np.random.default_rng(0)
+    ended = 0
     for how in {"seed": 7}, {}, {"seed": [3, None, 3, 9, 0]}, {"options": given}:
         assert data_equivalence(native.reset(**how), singles.reset(**how), exact=True)
         for _ in range(40):
@@ -199,7 +208,8 @@ def test_results_and_copies_share_nothing_with_the_environment(name):
             array[...] = 1
         assert envs.render() == twins[0].render()
         actions = envs.action_masks().argmax(axis=1)
-        result = observations, *arrays, infos = envs.step(actions)
+        result = envs.step(actions)
+        observations, *arrays, infos = result
         assert all(data_equivalence(result, twin.step(actions)) for twin in twins)
 
 
@@ -284,7 +294,8 @@ def test_a_vector_environment_truncates_as_single_ones_do(name, options):
     assert data_equivalence(native.reset(seed=1), singles.reset(seed=1), exact=True)
     truncated = 0
     for _ in range(12):
-        result = native.step(actions := native.action_masks().argmax(1))
+        actions = native.action_masks().argmax(1)
+        result = native.step(actions)
         assert data_equivalence(result, singles.step(actions), exact=True)
         truncated += result[3].sum()
     assert truncated or options.get("moves", 5) < 2 or options.get("size", (9, 9))[0] < 3
@@ -296,7 +307,9 @@ def test_np_random_is_the_source_of_the_boards(name, count):
     env = gymnasium.make_vec(name, count) if count else gymnasium.make(name).unwrapped
     env.reset(seed=1)
     env.np_random = np.random.default_rng(5)
-    first, state, second = env.reset(), env.np_random.bit_generator.state, env.reset()
+    first = env.reset()
+    state = env.np_random.bit_generator.state
+    second = env.reset()
     env.np_random.bit_generator.state = state
     assert data_equivalence(env.reset(), second) and not data_equivalence(first, second)
     env.np_random = np.random.default_rng(5)
@@ -339,11 +352,12 @@ def test_a_foreign_state_is_refused():
 def test_observations_and_distinct_masks_are_those_of_a_position(name, options):
     env = make(name, distinct=True, **options)
     env.action_space.seed(0)
-    (observation, info), over = env.reset(seed=0), False
+    observation, info = env.reset(seed=0)
+    over = False
     while not over:
-        board, limit = env.board, env.board.moves
+        board = env.board
         grid = observation["board"] if name == MAYAN else observation
-        position = Position.from_array(grid, board.rules, moves=limit)
+        position = Position.from_array(grid, board.rules, moves=board.moves)
         assert position.to_board() == board
         assert info["action_mask"].nonzero()[0].tolist() == position.moves().tolist()
         action = env.action_space.sample(info["action_mask"])
@@ -355,7 +369,8 @@ def test_observations_and_distinct_masks_are_those_of_a_position(name, options):
     ("target", "reward"), [("2", 1), ("2\nexact: yes", 0), ("1\nexact: yes", 1)]
 )
 def test_clearing_an_exact_puzzle_early_gives_nothing(target, reward):
-    env, board = make(MAYAN), tilefall.parse(f"moves: {target}\naa.a.", rules="mayan")
+    env = make(MAYAN)
+    board = tilefall.parse(f"moves: {target}\naa.a.", rules="mayan")
     env.reset(options={"board": board})
     position = Position(env.board)
     action = position.encode((3, 0, "left"))

@@ -15,19 +15,20 @@ from tilefall.native.simd import lane_sum, load, zeros
 
 
 def total(numbers, index, extra):
+    """A small kernel with every kind of argument, and a tuple for its result."""
     return lane_sum(load(numbers, index, zeros(numbers, 4))) + extra[0], extra[1]
 
 
-def compiles():
-    """Whether a new entry has to be written. Its answer is right either way."""
-    before = {path: path.stat().st_ino for path in cache._folder().glob("*.o")}
+def compiles(folder):
+    """Whether calling a kernel afresh writes a file to the cache. It answers rightly either way."""
+    before = {path: path.stat().st_ino for path in folder.glob("*.o")}
     assert entry(total)(np.arange(8), 1, (-100, True)) == (4 + 5 + 6 + 7 - 100, 1)
-    return before != {path: path.stat().st_ino for path in cache._folder().glob("*.o")}
+    return before != {path: path.stat().st_ino for path in folder.glob("*.o")}
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "_folder", lambda: tmp_path / "cache")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
 
@@ -42,11 +43,11 @@ def folder(tmp_path, monkeypatch):
     ids=["emptied", "truncated", "changed", "writable by others"],
 )
 def test_a_bad_entry_is_compiled_again_and_replaced(folder, harm):
-    assert compiles() and not compiles()
+    assert compiles(folder) and not compiles(folder)
     (path,) = folder.iterdir()
     assert not (path.stat().st_mode | folder.stat().st_mode) & 0o077
     harm(path)
-    assert compiles() and not compiles()
+    assert compiles(folder) and not compiles(folder)
     assert list(folder.iterdir()) == [path]
 
 
@@ -57,21 +58,20 @@ def test_only_our_stale_entries_are_pruned(folder):
         (folder / name).touch()
         if name in stale:
             os.utime(folder / name, (time.time() - 40 * 86400,) * 2)
-    assert compiles()
+    assert compiles(folder)
     left = sorted(path.name.partition("-")[0] for path in folder.iterdir())
     assert left == ["other.nbc", "tilefall.fresh", "tilefall.total"]
 
 
-def test_an_edit_in_any_folder_of_kernels_outdates_the_cache(tmp_path, monkeypatch):
-    def version(path, text):
+def test_an_edit_in_any_folder_of_kernels_outdates_the_cache(tmp_path):
+    def version_after_writing(path, text):
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_text(text)
-        return cache.version.__wrapped__()
+        return cache.version_of(tmp_path)
 
-    monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
-    first = version("new/search/kernel.py", "from tilefall.native.jit import entry")
-    assert version("page/words.py", "TITLE = 1") == first
-    assert version("new/search/constants.py", "DEPTH = 1") != first
+    first = version_after_writing("new/search/kernel.py", "from tilefall.native.jit import entry")
+    assert version_after_writing("page/words.py", "TITLE = 1") == first
+    assert version_after_writing("new/search/constants.py", "DEPTH = 1") != first
 
 
 def test_an_array_with_gaps_is_refused():

@@ -1,21 +1,28 @@
-"""A family's *turn*: its compiled game, which is all that `engine/` and `env/` know of it.
+"""`CompiledRules`: all that `engine/` and `env/` know of a family's compiled code.
 
-A subclass gives the compiled methods below. In them `p` is a position, which only the
-family can read, and `words` is its packed form. A set of `moves` is a vector with a lane for each
-column and a bit for each move from there. Colors count from 1.
+Each family has a subclass, which gives the compiled methods listed here. They cannot be declared
+below, because this layer does not import the compiler. In them:
 
-    get(words), put(words, p)   unpack and pack
-    tiles(p), color(p, x, y)    how many tiles are left; a cell's color, or 0
-    legal(p)                    the legal moves
-    distinct(p, moves)          of the legal moves, one for each group, swap or slide
-    of_color(p, color)          the moves that pick a tile of a color
-    bit(n), rank(bit)           the bit of a column's move number n, and the reverse
-    after(p, x, bit)            the position after a legal move, and how many tiles went
-    size(p, x, bit)             only how many would go
-    deal(stream, moves)         a random position with a legal move; a puzzle that so many solve
-    evaluate(p, moves_left, guide, scratch)     the family's opinion, if the game is not over
+position   is a value that only the family can read, and `words` is its packed form, in int64
+moves      is a set of moves: a vector with a lane for each column and a bit for each move there
+x          is a lane, which is the column unless the rules are `mirrored`
+color      is a number from 1
 
-Here x is a lane, which is the column unless the turn is `mirrored`.
+    get(words)                  unpack a position
+    put(words, position)        pack it
+    tiles(position)             how many tiles are left
+    color(position, x, y)       a cell's color, or 0
+    legal(position)             the set of legal moves
+    distinct(position, moves)   of the legal `moves`, one for each group, swap or slide
+    of_color(position, color)   the set of moves that pick a tile of that color
+    bit(n)                      the bit of a column's move number n, which is y * ways + direction
+    rank(bit)                   the reverse of `bit`
+    after(position, x, bit)     the position after a legal move, and how many tiles it removed
+    size(position, x, bit)      only how many it would remove
+    deal(stream, moves)         a random position with a legal move, drawn from the random number
+                                generator `stream`. A puzzle can be cleared within `moves`.
+    evaluate(position, moves_left, tables, scratch)
+                                the solver's estimate of a game that is not over; see `guide`
 """
 
 from collections.abc import Sequence
@@ -25,15 +32,15 @@ from typing import Any, NamedTuple
 class CompiledRules(NamedTuple):
     """The rules, size and colors of some boards, as numbers that compiled code can read."""
 
-    like: Any  # names the vector type of a position
+    like: Any  # a value whose only use is its type, which is that of a position's vectors
     width: int
     height: int
     colors: int
-    ways: int  # moves for each cell
+    ways: int  # moves for each cell: 1, or the number of directions
     smallest: int  # the fewest tiles that go together
-    points: Any  # an array: for a move that removes so many tiles
-    ending: Any  # an array: for a game that ends with so many tiles
-    puzzle: bool = False  # whether a limit on moves ends the game
+    points: Any  # an array of a move's points, by the number of tiles that it removes
+    ending: Any  # an array of the points for the end of a game, by the number of tiles left
+    puzzle: bool = False  # whether the board must be cleared within a limit on moves
     closes: bool = False  # whether empty columns close
     mirrored: bool = False  # whether lane 0 holds the last column
 
@@ -42,8 +49,8 @@ class CompiledRules(NamedTuple):
         raise NotImplementedError
 
     def guide(self) -> tuple[Any, int]:
-        """The guide for `evaluate`, and how many words of scratch it needs.
+        """The `tables` for `evaluate`, and how many words its `scratch` array needs.
 
-        Scratch starts as zeros. What is more than that may serve as a cache from call to call.
+        The scratch array starts as zeros. If it is longer, `evaluate` may keep a cache in the rest.
         """
         raise NotImplementedError

@@ -3,8 +3,8 @@
 `Position` and `beam` are the public names. The modules in here are private.
 """
 
+from tilefall.engine.beam_search import beam
 from tilefall.engine.position import Position
-from tilefall.engine.search import beam
 
 __all__ = ["Position", "beam"]
 

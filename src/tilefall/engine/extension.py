@@ -1,7 +1,12 @@
-"""Teaching Numba what a Position is.
+"""The Numba extension that lets a user's `njit` function take, play and return a `Position`.
 
-To compiled code it is its state and no more. That code calls the game's routines through their
-table, so a user's function compiles once for all rules and sizes, and never compiles our kernels.
+To compiled code a position is only its *state*, an int64 array (state.py). The state begins with
+the address of a table of our compiled routines (routine_table.py), and the methods call through
+that table. So a user's function compiles once for all rules and sizes, and never compiles our
+kernels.
+
+Most methods are not written again here: Numba compiles the Python source in position.py. This file
+supplies the four private helpers that they call, and `copy`.
 """
 
 import functools
@@ -26,17 +31,24 @@ from numba.extending import (
     unbox,
 )
 
-from tilefall.engine.routines import BEYOND, REFUSED
-from tilefall.engine.state import GAME
+from tilefall.engine.routines import ILLEGAL, MOVE_NUMBER_LIMIT
+from tilefall.engine.state import TABLE_ADDRESS
 from tilefall.errors import IllegalMoveError
 from tilefall.native import cache
 from tilefall.native.calling import FAULT
 
-_I32, _I64, _STATE = ir.IntType(32), ir.IntType(64), types.int64[::1]
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+_STATE = types.int64[::1]
 
-_SHARED = "over tiles_left moves_left moves play color size key evaluate playouts to_array"
+# What Numba compiles from the source in position.py.
+_PROPERTIES = "over", "tiles_left", "moves_left"
+_METHODS = "moves", "play", "color", "size", "key", "evaluate", "playouts", "to_array"
+
 # These allocate nothing, so they run without reference counting, which would triple their time.
-_UNCOUNTED = "_ask", "_fill", "_whole", "play", "color", "size", "key"
+_ALLOCATE_NOTHING = "_call", "_call_with_out", "_to_int", "play", "color", "size", "key"
+
+
+# The type, and its conversions from and to Python
 
 
 class PositionType(types.Type):
@@ -49,18 +61,19 @@ POSITION = PositionType(f"Position_{cache.version().hex()[:8]}")
 
 @register_model(PositionType)
 class _Model(models.StructModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [("state", _STATE)])
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, [("state", _STATE)])
 
 
 make_attribute_wrapper(PositionType, "state", "_state")
 
 
 @unbox(PositionType)
-def _unbox(kind: Any, position: Any, c: Any) -> Any:
+def _unbox(numba_type: Any, position: Any, c: Any) -> Any:
+    """From a Python `Position` to a compiled one that shares its state."""
     failed = cgutils.alloca_once_value(c.builder, cgutils.true_bit)
-    native = cgutils.create_struct_proxy(kind)(c.context, c.builder)
-    array = c.pyapi.call_method(position, "_lend")
+    native = cgutils.create_struct_proxy(numba_type)(c.context, c.builder)
+    array = c.pyapi.call_method(position, "_state_for_numba")
     with c.builder.if_then(cgutils.is_not_null(c.builder, array)):
         state = c.unbox(_STATE, array)
         c.pyapi.decref(array)
@@ -69,22 +82,28 @@ def _unbox(kind: Any, position: Any, c: Any) -> Any:
     return NativeValue(native._getvalue(), is_error=c.builder.load(failed))
 
 
-def _box(adopt: Any, kind: Any, value: Any, c: Any) -> Any:
+def _box(from_state: Any, numba_type: Any, value: Any, c: Any) -> Any:
+    """From a compiled position to a Python one, by calling `from_state(state)`."""
     array = c.box(_STATE, c.builder.extract_value(value, 0))
-    maker = c.pyapi.unserialize(c.pyapi.serialize_object(adopt))
-    position = c.pyapi.call_function_objargs(maker, [array])
-    c.pyapi.decref(maker)
+    function = c.pyapi.unserialize(c.pyapi.serialize_object(from_state))
+    position = c.pyapi.call_function_objargs(function, [array])
+    c.pyapi.decref(function)
     c.pyapi.decref(array)
     return position
 
 
 @lower_constant(PositionType)
-def _constant(*_: Any) -> Any:
+def _refuse_constant(*_: Any) -> Any:
     raise TypingError("pass a Position to a compiled function as an argument, not as a global")
 
 
+# The two operations that have to be written in LLVM
+
+
 @intrinsic
-def _wrapped(_: Any, state: Any) -> Any:
+def _position_with(_: Any, state: Any) -> Any:
+    """The compiled position that has this state."""
+
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
         position = cgutils.make_anonymous_struct(builder, args)
         return impl_ret_borrowed(context, builder, POSITION, position)
@@ -93,73 +112,92 @@ def _wrapped(_: Any, state: Any) -> Any:
 
 
 @intrinsic
-def _call(_: Any, position: Any, routine: Any, number: Any, out: Any) -> Any:
-    """Call a routine, as `routine.link` describes. `out` may be None."""
+def _call_routine(_: Any, position: Any, routine: Any, number: Any, out: Any) -> Any:
+    """Call `table[routine].code(table[routine].words, state, number[, out, len(out)])`.
+
+    `out` may be None. `routine.link` in native/jit.py describes the convention.
+    """
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        state = context.make_array(_STATE)(context, builder, builder.extract_value(args[0], 0)).data
-        table = builder.inttoptr(builder.load(builder.gep(state, [_I64(GAME)])), state.type)
-        row = builder.gep(table, [builder.mul(args[1], _I64(2))])
-        code, words = (builder.load(builder.gep(row, [_I64(i)])) for i in range(2))
-        passed = [words, state, builder.trunc(args[2], _I32)]
+        def load(pointer: Any, index: int) -> Any:
+            return builder.load(builder.gep(pointer, [_I64(index)]))
+
+        position_value, routine_value, number_value, out_value = args
+        state_array = builder.extract_value(position_value, 0)
+        state = context.make_array(_STATE)(context, builder, state_array).data
+        table = builder.inttoptr(load(state, TABLE_ADDRESS), state.type)
+        row = builder.gep(table, [builder.mul(routine_value, _I64(2))])
+        code, words = load(row, 0), load(row, 1)
+        arguments = [words, state, builder.trunc(number_value, _I32)]
         if out != types.none:
-            array = context.make_array(out)(context, builder, args[3])
-            passed += array.data, builder.trunc(array.nitems, _I32)
-        form = ir.FunctionType(_I64, [each.type for each in passed])
-        return builder.call(builder.inttoptr(code, form.as_pointer()), passed)
+            array = context.make_array(out)(context, builder, out_value)
+            arguments += [array.data, builder.trunc(array.nitems, _I32)]
+        function_type = ir.FunctionType(_I64, [argument.type for argument in arguments])
+        return builder.call(builder.inttoptr(code, function_type.as_pointer()), arguments)
 
     return types.int64(position, types.int64, types.int64, out), build
 
 
-def _define(name: str, function: Any, **kinds: Any) -> None:
-    """Make `function` a method, which checks the types of the arguments in `kinds`."""
+# The methods
+
+
+def _define_method(name: str, function: Any, **required: tuple[type, str]) -> None:
+    """Make `function` a method of compiled positions.
+
+    `required` gives, for some of its arguments, the Numba type and how to name that in an error.
+    """
 
     @functools.wraps(function)  # Numba wants the same signature
-    def typed(*args: Any, **keywords: Any) -> Any:
+    def check_types(*args: Any, **keywords: Any) -> Any:
         given = inspect.signature(function).bind(*args, **keywords).arguments
-        for argument, (kind, words) in kinds.items():
-            if not isinstance(given[argument], kind):
-                raise TypingError(f"expected {words}, not {given[argument]}")
+        for argument, (numba_type, description) in required.items():
+            if not isinstance(given[argument], numba_type):
+                raise TypingError(f"expected {description}, not {given[argument]}")
         return function
 
-    options = {"forceinline": True, "_nrt": name not in _UNCOUNTED}
-    overload_method(PositionType, name, jit_options=options)(typed)
+    options = {"forceinline": True, "_nrt": name not in _ALLOCATE_NOTHING}
+    overload_method(PositionType, name, jit_options=options)(check_types)
 
 
-def _ask(self: Any, routine: int, move: int) -> int:
-    number = self._whole(move)
-    result = self._fill(routine, number, None) if 0 <= number < BEYOND else REFUSED
-    if result == REFUSED:
+def _call(self: Any, routine: int, move: int) -> int:
+    number = self._to_int(move)
+    is_in_range = 0 <= number < MOVE_NUMBER_LIMIT
+    result = self._call_with_out(routine, number, None) if is_in_range else ILLEGAL
+    if result == ILLEGAL:
         raise IllegalMoveError("this move is not legal in this position")
     return result
 
 
-def _fill(self: Any, routine: int, number: int, out: Any) -> int:
-    result = _call(self, routine, number, out)
+def _call_with_out(self: Any, routine: int, number: int, out: Any) -> int:
+    result = _call_routine(self, routine, number, out)
     if result == FAULT:
         raise IndexError("a routine went outside an array")
     return result
 
 
-_define("_ask", _ask)
-_define("_fill", _fill)
-_define("_whole", lambda self, n: types.int64(n), n=(types.Integer, "a whole number"))
-_define(
-    "_seed",
+_define_method("_call", _call)
+_define_method("_call_with_out", _call_with_out)
+_define_method("_to_int", lambda self, n: types.int64(n), n=(types.Integer, "a whole number"))
+_define_method(
+    "_draw_seed",
     lambda self, rng: int(rng.random() * 2**53),
     rng=(types.NumPyRandomGeneratorType, "an rng from numpy.random.default_rng"),
 )
-_define("copy", lambda self: _wrapped(self._state.copy()))
+_define_method("copy", lambda self: _position_with(self._state.copy()))
 
 
 @global_compiler_lock
 @functools.cache
-def numba_type(owner: type, adopt: Any) -> Any:
-    """The type for the class `owner`, whose instances `adopt` makes from a state."""
-    box(PositionType)(functools.partial(_box, adopt))
-    for name in _SHARED.split():
-        if isinstance(member := getattr(owner, name), property):
-            overload_attribute(PositionType, name, strict=False)(lambda self, get=member.fget: get)
-        else:
-            _define(name, member)
+def register(position_class: type, from_state: Any) -> Any:
+    """Teach Numba the rest of `Position`, once, and return its Numba type.
+
+    The class, and the function that makes an instance from a state, are passed in because importing
+    position.py from here would make a circle.
+    """
+    box(PositionType)(functools.partial(_box, from_state))
+    for name in _PROPERTIES:
+        getter = getattr(position_class, name).fget
+        overload_attribute(PositionType, name, strict=False)(lambda self, getter=getter: getter)
+    for name in _METHODS:
+        _define_method(name, getattr(position_class, name))
     return POSITION

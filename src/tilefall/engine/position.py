@@ -1,7 +1,11 @@
-"""The public position.
+"""The public `Position`: a game in play, on the compiled rules.
 
-Compiled code runs the methods from `over` to `to_array` too, so they keep to the Python that Numba
-knows. They rest on `_state`, `_ask`, `_fill`, `_whole` and `_seed`, which extension.py gives it.
+A position is a *state*, which is a small int64 array (state.py), and a table of the compiled
+*routines* that act on it (routines.py). Most methods only call one routine.
+
+Numba also compiles the methods from `over` to `to_array`, except `copy`, for a user's `njit`
+function. So those keep to the Python that Numba knows, and use only `_state` and the four private
+helpers that extension.py defines again for compiled code.
 """
 
 from __future__ import annotations
@@ -18,30 +22,30 @@ from numpy.typing import ArrayLike, NDArray
 import tilefall.core.play as plain
 from tilefall.core.board import Board, Move
 from tilefall.core.registry import rule_set
-from tilefall.engine.game import BY_ADDRESS, Game, start
+from tilefall.engine.routine_table import TABLES_BY_ADDRESS, RoutineTable, table_for
 from tilefall.engine.routines import (
     BEST_LENGTH,
-    BEYOND,
+    BEST_LINE,
     CELLS,
     COLOR,
     EVALUATE,
+    ILLEGAL,
     KEY,
-    LINES,
+    MOVE_NUMBER_LIMIT,
     MOVES,
     PLAY,
     PLAYOUTS,
-    REFUSED,
     SEED,
     SIZE,
-    SPARE,
+    SPARED_COLOR,
 )
 from tilefall.engine.state import (
     EXACT,
-    GAME,
     HEIGHT,
     MOVES_LEFT,
+    OUT_LENGTH,
     OVER,
-    ROOM,
+    TABLE_ADDRESS,
     TILES,
     WIDTH,
     board_of,
@@ -60,8 +64,8 @@ class Position:
     A move is a whole number, the same as a Gymnasium action. A color is a number from 1.
     """
 
-    __slots__ = "_game", "_state"
-    _game: Game
+    __slots__ = "_routines", "_state"
+    _routines: RoutineTable
     _state: Any
 
     def __init__(self, board: Board) -> None:
@@ -75,7 +79,7 @@ class Position:
         cls, array: ArrayLike, rules: str = "samegame", *, moves: int | None = None
     ) -> Position:
         """The reverse of `to_array`, with colors named a, b... `moves` is a puzzle's limit."""
-        grid = _grid(array)
+        grid = _checked_grid(array)
         if moves is not None and not rule_set(rules).puzzle:
             raise InputError(f"{rules} rules have no limit on moves")
         colors = tuple(ascii_lowercase[: grid.max()])
@@ -86,7 +90,7 @@ class Position:
     @property
     def colors(self) -> tuple[str, ...]:
         """The names of colors 1, 2... They stay, even once a color has gone."""
-        return self._game.colors
+        return self._routines.colors
 
     @property
     def over(self) -> bool:
@@ -104,37 +108,39 @@ class Position:
 
     def moves(self) -> Numbers:
         """The legal moves in order: one for each group, or for each swap or slide."""
-        out = np.empty(self._state[ROOM], np.int64)
-        return out[: self._fill(MOVES, 0, out)].copy()
+        out = np.empty(self._state[OUT_LENGTH], np.int64)
+        count = self._call_with_out(MOVES, 0, out)
+        return out[:count].copy()
 
     def play(self, move: int) -> int:
         """Make a move and return its points, which for the last move include the ending."""
-        return self._ask(PLAY, move)
+        return self._call(PLAY, move)
 
     def color(self, move: int) -> int:
         """The color of the tile that a legal move picks."""
-        return self._ask(COLOR, move)
+        return self._call(COLOR, move)
 
     def size(self, move: int) -> int:
         """How many tiles a legal move would remove."""
-        return self._ask(SIZE, move)
+        return self._call(SIZE, move)
 
     def copy(self) -> Position:
         twin = object.__new__(type(self))
-        twin._game, twin._state = self._game, self._game.state_type.from_buffer_copy(self._state)
+        twin._routines = self._routines
+        twin._state = self._routines.state_type.from_buffer_copy(self._state)
         return twin
 
     def key(self) -> int:
         """A 63-bit hash of the array and the moves left, for a table of positions of one game."""
-        return self._ask(KEY, 0)
+        return self._call(KEY, 0)
 
     def evaluate(self) -> float:
         """The solver's estimate of the points to come. The numbers may change with any release.
 
         For a puzzle it is minus a lower bound on the moves needed, or -inf if it is seen as lost.
         """
-        out = np.empty(self._state[ROOM], np.int64)
-        self._fill(EVALUATE, 0, out)
+        out = np.empty(self._state[OUT_LENGTH], np.int64)
+        self._call_with_out(EVALUATE, 0, out)
         return float(out.view(np.float64)[0])
 
     def playouts(
@@ -144,54 +150,65 @@ class Position:
 
         A move of the color `spare` is made only when there is no other.
         """
-        games, color = self._whole(count), self._whole(spare)
+        games = self._to_int(count)
+        color = self._to_int(spare)
         if not 1 <= games <= 100_000_000:
             raise InputError("count must be from 1 to 100,000,000")
         if not 0 <= color <= MAX_COLORS:
             raise InputError("spare must be a color's number, from 1 to 15, or 0 for none")
-        out = np.empty(LINES + 2 * self._state[MOVES_LEFT] + games, np.int64)
-        out[SEED], out[SPARE] = self._seed(rng), color
-        self._fill(PLAYOUTS, games, out)
-        return out[-games:], out[LINES : LINES + out[BEST_LENGTH]].copy()
+        # routines.py has the layout.
+        out = np.empty(BEST_LINE + 2 * self._state[MOVES_LEFT] + games, np.int64)
+        out[SEED] = self._draw_seed(rng)
+        out[SPARED_COLOR] = color
+        self._call_with_out(PLAYOUTS, games, out)
+        return out[-games:], out[BEST_LINE : BEST_LINE + out[BEST_LENGTH]].copy()
 
     def to_array(self) -> NDArray[np.int8]:
         """The colors, indexed [x, y], with 0 for an empty cell: a Gymnasium observation."""
         width, height = self._state[WIDTH], self._state[HEIGHT]
-        out = np.empty(width * height // 8 + 1, np.int64)
-        self._fill(CELLS, 0, out)
+        out = np.empty(width * height // 8 + 1, np.int64)  # a byte for each cell
+        self._call_with_out(CELLS, 0, out)
         return out.view(np.int8)[: width * height].reshape((width, height))
 
     def to_board(self) -> Board:
         """The position as a `Board`. A puzzle's `moves` are the moves left."""
-        return board_of(self.to_array(), self.colors, self._game.rules, self._state)
+        return board_of(self.to_array(), self.colors, self._routines.rules_name, self._state)
 
     def encode(self, move: Move) -> int:
         """The number of a move as `tilefall.play` takes it. It need not be legal at present."""
-        x, y, *way = plain._well_formed(self.to_board(), move)
-        ways = rule_set(self._game.rules).directions
+        x, y, *rest = plain._well_formed(self.to_board(), move)
+        directions = rule_set(self._routines.rules_name).directions
         if not (0 <= x < self._state[WIDTH] and 0 <= y < self._state[HEIGHT]):
             raise IllegalMoveError(f"({x}, {y}) is off the board")
-        if way and way[0] not in ways:
-            raise IllegalMoveError(f"under {self._game.rules} rules no tile moves {way[0]}")
         cell = x * self._state[HEIGHT] + y
-        return cell * len(ways) + ways.index(way[0]) if way else cell
+        if not rest:
+            return cell
+        (direction,) = rest
+        if direction not in directions:
+            rules_name = self._routines.rules_name
+            raise IllegalMoveError(f"under {rules_name} rules no tile moves {direction}")
+        return cell * len(directions) + directions.index(direction)
 
     def decode(self, move: int) -> Move:
         """The reverse of `encode`: (x, y), or (x, y, direction)."""
-        ways = rule_set(self._game.rules).directions
-        cell, way = divmod(self._whole(move), len(ways) or 1)
+        directions = rule_set(self._routines.rules_name).directions
+        cell, direction = divmod(self._to_int(move), len(directions) or 1)
         x, y = divmod(cell, self._state[HEIGHT])
         if not 0 <= x < self._state[WIDTH]:
             raise IllegalMoveError(f"move {move} is off the board")
-        return (x, y, ways[way]) if ways else (x, y)
+        return (x, y, directions[direction]) if directions else (x, y)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
-        if self._game is other._game:
+        if self._routines is other._routines:
             return bytes(self._state) == bytes(other._state)
-        limits = [(each.moves_left, each._state[EXACT]) for each in (self, other)]
-        return limits[0] == limits[1] and self.to_board() == other.to_board()
+        # The two may number their colors differently.
+        return (
+            self.moves_left == other.moves_left
+            and self._state[EXACT] == other._state[EXACT]
+            and self.to_board() == other.to_board()
+        )
 
     def __hash__(self) -> NoReturn:
         raise TypeError("a Position changes as it is played; for a dict or a set, use its key()")
@@ -215,65 +232,69 @@ class Position:
         return self.to_board()._repr_svg_()
 
     def _start(self, board: Board, colors: tuple[str, ...]) -> None:
-        self._game, self._state = start(board, colors)
+        self._routines = table_for(board, colors)
+        self._state = self._routines.new_state(board)
         self._state[OVER] = not len(self.moves())
 
-    def _ask(self, routine: int, move: int) -> int:
-        number = move if type(move) is int else self._whole(move)
-        result = self._game[routine](self._state, number) if 0 <= number < BEYOND else REFUSED
-        if result > REFUSED:
-            return result
-        _check(result)
+    def _call(self, routine: int, move: int) -> int:
+        """Call a routine that takes a move and returns a number. An illegal move is an error."""
+        number = move if type(move) is int else self._to_int(move)
+        if 0 <= number < MOVE_NUMBER_LIMIT:
+            result = self._routines[routine](self._state, number)
+            if result > ILLEGAL:  # so it is not FAULT either
+                return result
+            _check_bounds(result)
         if self.over:
             raise IllegalMoveError("the game is over")
-        plain.play(self.to_board(), self.decode(number))  # it says why
+        plain.play(self.to_board(), self.decode(number))  # raises an error that says why
         raise IllegalMoveError(f"move {number} is not legal")
 
-    def _fill(self, routine: int, number: int, out: Numbers) -> int:
+    def _call_with_out(self, routine: int, number: int, out: Numbers) -> int:
+        """Call a routine that fills the array `out`."""
         address = ctypes.byref(ctypes.c_int64.from_buffer(out))  # type: ignore[arg-type]
-        return _check(self._game[routine](self._state, number, address, len(out)))
+        return _check_bounds(self._routines[routine](self._state, number, address, len(out)))
 
-    def _whole(self, number: Any) -> int:
+    def _to_int(self, number: Any) -> int:
         try:
             return index(number)
         except TypeError:
-            hint = "; `encode` gives a move's number" * isinstance(number, tuple | list)
+            hint = "; `encode` gives a move's number" if isinstance(number, tuple | list) else ""
             raise InputError(f"expected a whole number, not {number!r}{hint}") from None
 
-    def _seed(self, rng: np.random.Generator) -> int:
+    def _draw_seed(self, rng: np.random.Generator) -> int:
         if not isinstance(rng, np.random.Generator):
             raise InputError(f"rng must come from numpy.random.default_rng, not be {rng!r}")
         return int(rng.random() * 2**53)
 
     @property
     def _numba_type_(self) -> Any:
-        """How Numba asks what an argument is. Only then is Numba imported."""
-        from tilefall.engine.extension import numba_type
+        """Numba reads this when a position is passed to it. Only then is the extension loaded."""
+        from tilefall.engine.extension import register
 
-        return numba_type(Position, adopt)
+        return register(Position, _from_state)
 
-    def _lend(self) -> Numbers:
+    def _state_for_numba(self) -> Numbers:
         """The state, for compiled code to read and change."""
-        self._game.complete()
+        self._routines.load_all()
         return np.frombuffer(self._state, np.int64)
 
 
-def adopt(state: Numbers) -> Position:
+def _from_state(state: Numbers) -> Position:
     """The position for a state that compiled code hands back."""
     position = object.__new__(Position)
-    position._game = BY_ADDRESS[int(state[GAME])]
-    position._state = position._game.state_type.from_buffer(state)  # type: ignore[arg-type]
+    position._routines = TABLES_BY_ADDRESS[int(state[TABLE_ADDRESS])]
+    position._state = position._routines.state_type.from_buffer(state)  # type: ignore[arg-type]
     return position
 
 
-def _check(result: int) -> int:
-    if result == FAULT:
+def _check_bounds(result: int) -> int:
+    if result == FAULT:  # only under NUMBA_BOUNDSCHECK=1
         raise IndexError("a routine went outside an array")
     return result
 
 
-def _grid(array: ArrayLike) -> NDArray[Any]:
-    """`array`, if it is a board."""
+def _checked_grid(array: ArrayLike) -> NDArray[Any]:
+    """`array` as a NumPy array, if it is a board's colors [x, y]. Otherwise an InputError."""
     try:
         grid = np.asarray(array)
     except ValueError:
@@ -283,11 +304,14 @@ def _grid(array: ArrayLike) -> NDArray[Any]:
             "a board's array holds whole numbers and has the shape (width, height); "
             f"this one holds {grid.dtype} and has the shape {grid.shape}"
         )
-    if (wrong := (grid < 0) | (grid > MAX_COLORS)).any():
-        raise InputError(f"a cell is 0 or a color from 1 to {MAX_COLORS}, not {grid[wrong][0]}")
-    if len(holes := np.argwhere((grid[:, :-1] == 0) & (grid[:, 1:] != 0))):
+    wrong = grid[(grid < 0) | (grid > MAX_COLORS)]
+    if len(wrong):
+        raise InputError(f"a cell is 0 or a color from 1 to {MAX_COLORS}, not {wrong[0]}")
+    holes = np.argwhere((grid[:, :-1] == 0) & (grid[:, 1:] != 0))
+    if len(holes):
+        x, y = holes[0]
         raise InputError(
-            f"the tile at ({holes[0, 0]}, {holes[0, 1] + 1}) floats above an empty cell; "
+            f"the tile at ({x}, {y + 1}) floats above an empty cell; "
             "the array is indexed [x, y], with y from the bottom"
         )
     return grid

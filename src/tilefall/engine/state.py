@@ -1,7 +1,13 @@
-"""A game in play under any family's turn: which moves are legal, their points, and the end.
+"""A game in play, for any family: which moves are legal, their points, and when it is over.
 
-A *state* is a row of int64: the header's fields, and then the position as the turn packs it. A move
-is a number, (x * height + y) * ways + direction.
+`Position`, `beam` and the Gymnasium environments are all built on these functions. `rules` is
+always a `CompiledRules` (core/compiled.py), which knows how the tiles move.
+
+A game is stored as a *state*: a row of int64 with the header's fields and then the packed tiles.
+Compiled code reads that into a `Game`, plays on it, and writes it back.
+
+Users name a move by one number, (x * height + y) * ways + direction. The rules name it by a lane
+and a bit in a set of moves. `locate_move` and `move_number` convert between the two.
 """
 
 from dataclasses import replace
@@ -17,125 +23,145 @@ from tilefall.native.jit import inlined
 from tilefall.native.memory import Array
 from tilefall.native.simd import Vector, int64, lane, lowest_bit, nonzero_lanes, uint64
 
-# Only a Position fills in the first four. GAME is the address of its routines' table, and ROOM the
-# length of the array that they may fill.
-GAME, ROOM, WIDTH, HEIGHT, EXACT, OVER, MOVES_LEFT, TILES, HEADER = range(9)
+# The header of a state. Only a Position fills in the first four fields.
+TABLE_ADDRESS = 0  # of its routines (routine_table.py)
+OUT_LENGTH = 1  # of an array that is long enough to list the moves in, or to evaluate with
+WIDTH = 2
+HEIGHT = 3
+EXACT = 4  # whether a puzzle must use up all its moves
+OVER = 5
+MOVES_LEFT = 6  # the most that the game can still last
+TILES = 7  # how many are left
+HEADER_LENGTH = 8
 
 
-def state_of(turn: Any, board: Board, colors: tuple[str, ...]) -> list[int]:
+def state_of(rules: Any, board: Board, colors: tuple[str, ...]) -> list[int]:
     """The state of `board`, where `colors[i]` has number i + 1. OVER is left at 0."""
-    tiles, exact = board.tiles_left, turn.puzzle and board.moves is not None and bool(board.exact)
-    limit = MAX_PUZZLE_MOVES if board.moves is None else board.moves
-    left = (
-        whole_number("moves", limit, 0, MAX_PUZZLE_MOVES) if turn.puzzle else tiles // turn.smallest
-    )
-    words = turn.pack(board.columns[:: -1 if turn.mirrored else 1], colors)
-    return [0, 0, 0, 0, exact, False, left, tiles, *words.tolist()]
+    header = [0] * HEADER_LENGTH
+    header[TILES] = board.tiles_left
+    if not rules.puzzle:
+        header[MOVES_LEFT] = header[TILES] // rules.smallest
+    elif board.moves is None:
+        header[MOVES_LEFT] = MAX_PUZZLE_MOVES
+    else:
+        header[MOVES_LEFT] = whole_number("moves", board.moves, 0, MAX_PUZZLE_MOVES)
+        header[EXACT] = bool(board.exact)
+    columns = board.columns[::-1] if rules.mirrored else board.columns
+    return header + rules.pack(columns, colors).tolist()
 
 
-def board_of(grid: Array, colors: tuple[str, ...], rules: str, state: Any = None) -> Board:
-    """The board of an observation. A puzzle gets what is left of the target in its `state`."""
-    columns = (tuple(colors[code - 1] for code in codes if code) for codes in grid.tolist())
-    board = Board(tuple(columns), grid.shape[1], rules)
+def board_of(grid: Array, colors: tuple[str, ...], rules_name: str, state: Any = None) -> Board:
+    """The board of an array of colors [x, y]. A puzzle gets its moves left from the `state`."""
+    columns = (tuple(colors[number - 1] for number in cells if number) for cells in grid.tolist())
+    board = Board(tuple(columns), grid.shape[1], rules_name)
     if state is None or not rules_of(board).puzzle:
         return board
     return replace(board, moves=int(state[MOVES_LEFT]), exact=bool(state[EXACT]))
 
 
-class Moment(NamedTuple):
-    """A state as compiled code holds it from move to move."""
+class Game(NamedTuple):
+    """A state, unpacked so that compiled code can keep it in registers from move to move."""
 
     position: Any
-    moves: Vector  # the legal ones; with none, the game is over
+    moves: Vector  # the set of legal ones; if it is empty, the game is over
     tiles: int
     moves_left: int
     exact: int
 
 
 @inlined
-def moment(turn: Any, position: Any, tiles: int, moves_left: int, exact: int) -> Moment:
-    moves = turn.legal(position) & -int64(moves_left > 0)
-    return Moment(position, moves, tiles, moves_left, exact)
+def new_game(rules: Any, position: Any, tiles: int, moves_left: int, exact: int) -> Game:
+    moves = rules.legal(position) & -int64(moves_left > 0)  # none once the limit is used up
+    return Game(position, moves, tiles, moves_left, exact)
 
 
 @inlined
-def read(turn: Any, state: Array) -> Moment:
-    return moment(turn, turn.get(state[HEADER:]), state[TILES], state[MOVES_LEFT], state[EXACT])
+def read_game(rules: Any, state: Array) -> Game:
+    position = rules.get(state[HEADER_LENGTH:])
+    return new_game(rules, position, state[TILES], state[MOVES_LEFT], state[EXACT])
 
 
 @inlined
-def write(turn: Any, state: Array, now: Moment) -> None:
-    turn.put(state[HEADER:], now.position)
-    state[EXACT], state[OVER], state[TILES] = now.exact, not nonzero_lanes(now.moves), now.tiles
-    state[MOVES_LEFT] = now.moves_left if turn.puzzle else _divided(now.tiles, turn.smallest)
+def write_game(rules: Any, state: Array, game: Game) -> None:
+    rules.put(state[HEADER_LENGTH:], game.position)
+    state[EXACT] = game.exact
+    state[OVER] = not nonzero_lanes(game.moves)
+    state[TILES] = game.tiles
+    state[MOVES_LEFT] = game.moves_left if rules.puzzle else _divide(game.tiles, rules.smallest)
 
 
 @inlined
-def ending(turn: Any, now: Moment) -> int:
-    """The points for the end, if this is it. An exact puzzle gives none before its last move."""
-    counts = (nonzero_lanes(now.moves) == 0) & (now.exact * now.moves_left == 0)
-    return turn.ending[now.tiles] if counts else 0
+def ending_points(rules: Any, game: Game) -> int:
+    """The points for the end, if the game is over. An exact puzzle that ends early gets none."""
+    is_over = nonzero_lanes(game.moves) == 0
+    is_on_time = game.exact * game.moves_left == 0
+    return rules.ending[game.tiles] if is_over & is_on_time else 0
 
 
 @inlined
-def take(turn: Any, now: Moment, x: int, bit: int) -> tuple[Moment, int]:
-    """What follows a legal move, and its points."""
-    position, removed = turn.after(now.position, x, bit)
-    then = moment(turn, position, now.tiles - removed, now.moves_left - 1, now.exact)
-    return then, turn.points[removed] + ending(turn, then)
+def make_move(rules: Any, game: Game, x: int, bit: int) -> tuple[Game, int]:
+    """The game after a legal move, and the move's points with any for the end."""
+    position, removed = rules.after(game.position, x, bit)
+    after = new_game(rules, position, game.tiles - removed, game.moves_left - 1, game.exact)
+    return after, rules.points[removed] + ending_points(rules, after)
 
 
 @inlined
-def _divided(a: int, b: int) -> int:
+def _divide(a: int, b: int) -> int:
     return int64(np.uint32(a) // np.uint32(b))  # unsigned is quicker
 
 
 @inlined
-def turned(turn: Any, x: int) -> int:
-    """The lane of column x, and the reverse too."""
-    return turn.width - 1 - x if turn.mirrored else x
+def mirror(rules: Any, x: int) -> int:
+    """The lane of column x, and also the column of lane x."""
+    return rules.width - 1 - x if rules.mirrored else x
 
 
 @inlined
-def number_of(turn: Any, x: int, bit: int) -> int:
-    """The move at a lane and a bit."""
-    return turned(turn, x) * turn.height * turn.ways + turn.rank(bit)
+def move_number(rules: Any, x: int, bit: int) -> int:
+    """The number of the move at a lane and a bit."""
+    return mirror(rules, x) * rules.height * rules.ways + rules.rank(bit)
 
 
 @inlined
-def located(turn: Any, now: Moment, move: int) -> tuple[int, int, bool]:
-    """The lane and the bit of a move from 0 up, and whether it is legal."""
-    column = _divided(move, turn.height * turn.ways)
-    x, bit = turned(turn, column), turn.bit(move - column * turn.height * turn.ways)
-    return x, bit, column < turn.width and lane(now.moves, x) >> bit & 1 != 0
+def locate_move(rules: Any, game: Game, move: int) -> tuple[int, int, bool]:
+    """The lane and the bit of a move, and whether it is legal. `move` must not be negative."""
+    column = _divide(move, rules.height * rules.ways)
+    x = mirror(rules, column)
+    bit = rules.bit(move - column * rules.height * rules.ways)
+    is_legal = column < rules.width and (lane(game.moves, x) >> bit) & 1 != 0
+    return x, bit, is_legal
 
 
 @inlined
-def list_moves(turn: Any, now: Moment, out: Array) -> int:
-    """Store the distinct legal moves in order, and count them."""
-    moves, listed = turn.distinct(now.position, now.moves), 0
-    for column in range(turn.width):
-        x = turned(turn, column)
+def list_moves(rules: Any, game: Game, out: Array) -> int:
+    """Store the legal moves in order, one for each group, swap or slide. Returns their count."""
+    moves = rules.distinct(game.position, game.moves)
+    count = 0
+    for column in range(rules.width):
+        x = mirror(rules, column)
         bits = lane(moves, x)
         while bits:
-            out[listed] = number_of(turn, x, lowest_bit(bits))
-            listed, bits = listed + 1, bits & bits - 1
-    return listed
+            out[count] = move_number(rules, x, lowest_bit(bits))
+            count += 1
+            bits &= bits - 1
+    return count
 
 
 @inlined
-def observe(turn: Any, position: Any, cells: Array) -> None:
-    """Store each cell's color, by column and then from the bottom up."""
-    for x in range(turn.width):
-        for y in range(turn.height):
-            cells[uint64(x * turn.height + y)] = turn.color(position, turned(turn, x), y)
+def write_cells(rules: Any, position: Any, cells: Array) -> None:
+    """Store each cell's color, column by column and from the bottom up."""
+    for x in range(rules.width):
+        for y in range(rules.height):
+            cells[uint64(x * rules.height + y)] = rules.color(position, mirror(rules, x), y)
 
 
 @inlined
-def digest(words: Array) -> int:
-    """63 bits. Each word gets a whole mix of its own, since positions differ in few bits."""
-    z = salt = uint64(0)
+def hash_words(words: Array) -> int:
+    """A 63-bit hash. Each word is fully mixed on its own, since positions differ in few bits."""
+    total = uint64(0)
+    salt = uint64(0)
     for word in words:
         salt += uint64(GOLDEN)
-        z += mixed(uint64(word) + salt)
-    return int64(z >> uint64(1))
+        total += mixed(uint64(word) + salt)
+    return int64(total >> uint64(1))

@@ -1,4 +1,4 @@
-"""Importing this registers `tilefall/<family>-v0` with Gymnasium, for each family of rules.
+"""Importing this registers a Gymnasium environment for each family, such as `tilefall/Mayan-v0`.
 
 Make them with `gymnasium.make` or `gymnasium.make_vec`. The modules in here are private.
 """
@@ -15,7 +15,8 @@ except ModuleNotFoundError as error:
 
 __all__: list[str] = []
 
-for _family, _name in {rules.family: type(rules).__name__ for rules in RULE_SETS.values()}.items():
+_class_names = {rules.family: type(rules).__name__ for rules in RULE_SETS.values()}
+for _family, _name in _class_names.items():
     gymnasium.register(
         f"tilefall/{_name}-v0",
         entry_point="tilefall.env.environments:Single",

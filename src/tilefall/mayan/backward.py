@@ -1,13 +1,23 @@
-"""Playing Mayan backward, which is how all solvable puzzles are made.
+"""Playing Mayan backward at random. Starting from the empty board, that makes solvable puzzles.
 
-Going back one move means pushing in the runs that it removed, the last first, and then taking the
-move back. Each run pushed in must be the only one on the board, and none may be left after the
-move is taken back. Played forward, the move then removes just those runs, one after the other.
+Going back one move means inserting the runs that it removed, the last first, and then undoing the
+move itself. For example, in one row:
+
+    . . . . .    the empty board
+    a a a . .    a run is inserted, lifting whatever was in those cells
+    a a . a .    a move that made the run is undone
+
+Each inserted run must be the only one on the board, and none may be left after the move is undone.
+Played forward, the move then removes just those runs, one after the other.
+
+kernel.py explains positions, flags and sets of moves. A `stream` is the state of the random number
+generator.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,159 +43,205 @@ from tilefall.native.simd import (
     store,
 )
 
-Room = tuple[int, int, bool]  # the width, the height, and whether tiles may swap vertically
-
-_TRIES = 4  # at one run, at one move, and at the two together
-_FELL_FROM_LEFT, _FELL_FROM_RIGHT = 1, 3  # in a set of moves, the bits that swaps leave free
+_TRIES = 4  # at inserting one run, at undoing one move, and at the two together
 _NO_MOVE = -1
+
+# In a set of moves to undo, swaps use each cell's bits RIGHT and UP. The other two bits say that
+# the cell's tile came from a neighboring column and fell here.
+_FELL_FROM_LEFT, _FELL_FROM_RIGHT = 1, 3
+
+
+class Geometry(NamedTuple):
+    width: int
+    height: int
+    vertical: bool  # whether tiles may swap vertically
 
 
 def ways_back(
     board: Board, colors: Sequence[str], rng: Random, crossing: bool = False, tries: int = 40
 ) -> Iterator[tuple[Board, Move]]:
-    """Some boards with no run, each with a move that sets off runs of `colors` and leaves `board`.
+    """Up to `tries` different boards with no run, each with a move that leads to `board`.
 
-    With `crossing`, each run is a row with two more tiles in one of its columns.
+    The move removes one run of each of `colors`, the last color first. With `crossing`, each run is
+    a row with two more tiles in one of its columns, like a T or an L.
     """
-    names, seen = sorted({*board.colors, *colors}), set[bytes]()
-    room = board.width, board.height, "up" in rules_of(board).directions
-    lanes, before = (kernel.lanes_of(board.columns, names, kernel.LARGE) for _ in range(2))
+    names = sorted({*board.colors, *colors})
+    geometry = Geometry(board.width, board.height, "up" in rules_of(board).directions)
+    after = kernel.pack_columns(board.columns, names, kernel.LARGE_LANE)
+    before = type(after)()  # which each attempt fills in
     numbers = np.array([names.index(color) + 1 for color in colors], np.int64)
     stream = np.array([rng.getrandbits(64)], np.uint64)
-    attempt = _way_back.bound(lanes, stream, room, numbers, bool(crossing), before)
+    attempt = _try_way_back.bound(after, stream, geometry, numbers, bool(crossing), before)
+    seen: set[bytes] = set()
     for _ in range(10 * tries):
-        if (move := attempt()) != _NO_MOVE and len(seen) < tries and bytes(before) not in seen:
+        move = attempt()
+        if move != _NO_MOVE and len(seen) < tries and bytes(before) not in seen:
             seen.add(bytes(before))
-            cells = ([bits >> 4 * y & 15 for y in range(room[1])] for bits in before[: room[0]])
-            columns = tuple(tuple(names[code - 1] for code in codes if code) for codes in cells)
+            columns = tuple(_column(bits, board.height, names) for bits in before[: board.width])
             yield replace(board, columns=columns), plain_move(move)
 
 
+def _column(bits: int, height: int, names: Sequence[str]) -> tuple[str, ...]:
+    """The colors in one lane of a position."""
+    cells = [(bits >> 4 * y) & 15 for y in range(height)]
+    return tuple(names[number - 1] for number in cells if number)
+
+
 @entry
-def _way_back(
-    lanes: Array, stream: Array, room: Room, colors: Array, crossing: bool, out: Array
+def _try_way_back(
+    after: Array, stream: Array, geometry: Geometry, colors: Array, crossing: bool, before: Array
 ) -> int:
-    """One try. It stores the position before, and returns the move."""
-    position = kernel.vector(lanes)
+    """Store a position in `before`, and return the move from it to `after`, or else _NO_MOVE."""
+    position = kernel.as_vector(after)
     for color in colors:
-        position, fits = _with_run(position, stream, room, color, crossing, 10 * _TRIES)
-        if not fits:
+        position, inserted = _insert_run(position, stream, geometry, color, crossing, 10 * _TRIES)
+        if not inserted:
             return _NO_MOVE
-    position, move = _without_move(position, stream, room)
-    store(out, 0, position)
+    position, move = _undo_random_move(position, stream, geometry)
+    store(before, 0, position)
     return move
 
 
 @compiled
-def deal(position: Vector, stream: Array, room: Room, colors: int, moves: int) -> Vector:
-    """From the empty `position`, one with tiles and without runs that at most `moves` clear."""
+def random_puzzle(
+    position: Vector, stream: Array, geometry: Geometry, colors: int, moves: int
+) -> Vector:
+    """From the empty `position`, make one with tiles and no run that at most `moves` clear."""
     while moves:
-        wanted = max((0, 1, 1, 2)[draw(stream, 4)], int(not nonzero_lanes(position)))  # runs
+        # A move removes 0, 1 or 2 runs, but the one that clears the board must remove some.
+        run_count = max((0, 1, 1, 2)[draw(stream, 4)], int(not nonzero_lanes(position)))
         for _ in range(_TRIES):
             grown = position
-            for _ in range(wanted):
-                grown, _ = _with_run(grown, stream, room, 1 + draw(stream, colors), False, _TRIES)
-            before, move = _without_move(grown, stream, room)
+            for _ in range(run_count):
+                color = 1 + draw(stream, colors)
+                grown, _ = _insert_run(grown, stream, geometry, color, False, _TRIES)
+            before, move = _undo_random_move(grown, stream, geometry)
             if move != _NO_MOVE:
                 position = before
                 break
-        moves -= nonzero_lanes(position) != 0
+        moves -= nonzero_lanes(position) != 0  # a failure on the empty board does not count
     return position
 
 
 @inlined
-def _left_of(like: Vector, x: int) -> Vector:
+def _columns_left_of(like: Vector, x: int) -> Vector:
+    """All ones in the lanes before x."""
     return greater(splat(like, x), lane_numbers(like))
 
 
 @inlined
-def _openings(position: Vector, room: Room, tall: int) -> Vector:
-    """Flags on the cells where `tall` tiles can be pushed in."""
+def _insertion_points(position: Vector, geometry: Geometry, tall: int) -> Vector:
+    """Flags on the cells where a stack of `tall` tiles can be inserted."""
     tiles = filled(position)
-    low_enough = (1 << 4 * max(room[1] - tall + 1, 0)) - 1  # the cells where a column may end
-    places = tiles << 4 | 1
-    return places & equal(places & low_enough, places) & _left_of(tiles, room[0])
+    low_enough = (1 << 4 * max(geometry.height - tall + 1, 0)) - 1  # where such a stack may start
+    supported = tiles << 4 | 1  # the bottom cell, and each cell on top of a tile
+    has_room = equal(supported & low_enough, supported)
+    return supported & has_room & _columns_left_of(tiles, geometry.width)
 
 
 @inlined
-def _pushed_in(position: Vector, columns: Vector, at: int, tall: int, color: int) -> Vector:
-    """`position` with `tall` tiles pushed into each of `columns`, from bit `at` up."""
-    above = position & columns & -1 << at
-    tiles = (EVERY_CELL & (1 << 4 * tall) - 1) * color
-    return position ^ above | above << 4 * tall | columns & tiles << at
+def _insert_tiles(position: Vector, columns: Vector, bit: int, tall: int, color: int) -> Vector:
+    """`position` with `tall` tiles inserted into each of `columns`, starting at the cell at `bit`.
+
+    `columns` has all ones in the chosen lanes.
+    """
+    lifted = position & columns & (-1 << bit)
+    stack = (EVERY_CELL & ((1 << 4 * tall) - 1)) * color
+    return (position ^ lifted) | (lifted << 4 * tall) | (columns & (stack << bit))
 
 
 @inlined
-def _with_run(
-    position: Vector, stream: Array, room: Room, color: int, crossing: bool, tries: int
+def _insert_run(
+    position: Vector, stream: Array, geometry: Geometry, color: int, crossing: bool, tries: int
 ) -> tuple[Vector, bool]:
-    """`position` with a run pushed in that breaks every other run, and whether one was found."""
-    matched, tiles = runs(position), filled(position)
-    # The new tiles must go into or under a run, or else beside the others to be part of the puzzle.
+    """`position` with a run inserted that breaks every other run, and whether that succeeded."""
+    # Step 1. Flag the cells that the new run should touch. To break a run, it must go into it or
+    # under it. If there is none, it should lie in or beside a column with tiles, so as to be part
+    # of the puzzle. On an empty board any cell will do.
+    matched = runs(position)
+    tiles = filled(position)
     wanted = matched | matched >> 4 | matched >> 8 | matched >> 12
     if not nonzero_lanes(matched):
-        wanted = ~equal(tiles | from_next(tiles) | from_previous(tiles), matched)
+        wanted = ~equal(tiles | from_next(tiles) | from_previous(tiles), matched)  # matched is 0
         wanted |= -np.int64(not nonzero_lanes(tiles))
+
     for _ in range(tries):
-        level, ninth = (draw(stream, 5) < 3) | crossing, draw(stream, 9)
-        length = 3 + (ninth > 5) + (ninth > 7)  # 3 two times in three, and seldom 5
-        wide, tall = (length, 1) if level else (1, length)
-        starts, reaching = _openings(position, room, tall + 2 * crossing), wanted
+        # Step 2. Draw a shape: horizontal 3 times in 5, and of length 3, 4 or 5 at odds of 6:2:1.
+        horizontal = (draw(stream, 5) < 3) | crossing
+        roll = draw(stream, 9)
+        length = 3 + (roll > 5) + (roll > 7)
+        wide, tall = (length, 1) if horizontal else (1, length)
+
+        # Step 3. Flag where its left or lower end can go: it must fit, and touch a wanted cell.
+        fitting = _insertion_points(position, geometry, tall + 2 * crossing)
+        touching = wanted
         for _ in range(wide - 1):
-            starts &= from_next(starts)
-            reaching |= from_next(reaching)
-        if nonzero_lanes(starts & reaching):
-            x, at = draw_bit(stream, starts & reaching)
-            columns = _left_of(position, x + wide) & ~_left_of(position, x)
-            grown = _pushed_in(position, columns, at, tall, color)
+            fitting &= from_next(fitting)
+            touching |= from_next(touching)
+
+        if nonzero_lanes(fitting & touching):
+            # Step 4. Insert it at one of those. A crossing run gets three tiles in one column.
+            x, bit = draw_bit(stream, fitting & touching)
+            columns = _columns_left_of(position, x + wide) & ~_columns_left_of(position, x)
+            grown = _insert_tiles(position, columns, bit, tall, color)
             if crossing:
-                stem, low = in_column(tiles, x + draw(stream, wide), -1), at - 4 * draw(stream, 3)
-                grown = _pushed_in(position, columns & ~stem, at, 1, color)
-                grown = _pushed_in(grown, stem, max(low, 0), 3, color)
+                stem = in_column(tiles, x + draw(stream, wide), -1)
+                stem_bit = bit - 4 * draw(stream, 3)
+                grown = _insert_tiles(position, columns & ~stem, bit, 1, color)
+                grown = _insert_tiles(grown, stem, max(stem_bit, 0), 3, color)
+
+            # Step 5. Keep it if the new tiles are the only ones in a run.
             if count(runs(grown)) == length + 2 * crossing:
                 return grown, True
     return position, False
 
 
 @inlined
-def _last_moves(position: Vector, room: Room) -> Vector:
+def _moves_to_undo(position: Vector, geometry: Geometry) -> Vector:
     """The swaps and falls that can have led to `position`, and made its run if it has one."""
-    tiles, matched = filled(position), runs(position)
-    moved = matched if nonzero_lanes(matched) else tiles
-    across = tiles & from_next(tiles) & (moved | from_next(moved))
-    upward = tiles >> 4 & (moved | moved >> 4) & -np.int64(room[2])
-    swaps = (across << RIGHT | upward << UP) & ~kernel.idle_moves(position, room[2])
-    # A tile that falls makes a run where it lands, or in the column that it leaves.
-    tops, openings = tiles & ~(tiles >> 4), _openings(position, room, 1)
-    has_run = ~equal(matched, splat(tiles, 0))
-    from_left = tops & from_previous(openings) & (moved | from_previous(has_run))
-    from_right = tops & from_next(openings) & (moved | from_next(has_run))
+    tiles = filled(position)
+    matched = runs(position)
+    moved = matched if nonzero_lanes(matched) else tiles  # the move must involve one of these
+
+    horizontal = tiles & from_next(tiles) & (moved | from_next(moved))
+    vertical = (tiles >> 4) & (moved | moved >> 4) & -np.int64(geometry.vertical)
+    swaps = horizontal << RIGHT | vertical << UP
+    swaps &= ~kernel.same_color_swaps(position, geometry.vertical)
+
+    # A tile that fell is on top of its column. It made a run there, or in the column that it left.
+    tops = tiles & ~(tiles >> 4)
+    origins = _insertion_points(position, geometry, 1)
+    columns_with_run = ~equal(matched, splat(tiles, 0))
+    from_left = tops & from_previous(origins) & (moved | from_previous(columns_with_run))
+    from_right = tops & from_next(origins) & (moved | from_next(columns_with_run))
     return swaps | from_left << _FELL_FROM_LEFT | from_right << _FELL_FROM_RIGHT
 
 
 @inlined
-def _taken_back(position: Vector, x: int, bit: int, stream: Array) -> tuple[Vector, int]:
-    """The position before one of the `_last_moves`, and the move as it is played from there."""
+def _undo(position: Vector, x: int, bit: int, stream: Array) -> tuple[Vector, int]:
+    """The position before one of the `_moves_to_undo`, and the move as it is played from there."""
     _, y, kind = unpack_move(move_at(x, bit))
-    if kind in (RIGHT, UP):
-        return kernel.shift(position, move_at(x, bit)), move_at(x, bit)
-    source, way = (x - 1, RIGHT) if kind == _FELL_FROM_LEFT else (x + 1, LEFT)
-    start = y + draw(stream, bit_count(lane(filled(position), source) >> 4 * y) + 1)
+    if kind in (RIGHT, UP):  # a swap is its own reverse
+        return kernel.move_tile(position, move_at(x, bit)), move_at(x, bit)
+
+    # The tile goes back into the neighboring column, at its present height or any above it.
+    from_x, direction = (x - 1, RIGHT) if kind == _FELL_FROM_LEFT else (x + 1, LEFT)
+    from_y = y + draw(stream, bit_count(lane(filled(position), from_x) >> 4 * y) + 1)
     color = lane(position, x) >> 4 * y
-    lifted = position ^ in_column(position, x, color << 4 * y)
-    before = _pushed_in(lifted, in_column(position, source, -1), 4 * start, 1, color)
-    return before, pack_move(source, start, way)
+    without_tile = position ^ in_column(position, x, color << 4 * y)
+    before = _insert_tiles(without_tile, in_column(position, from_x, -1), 4 * from_y, 1, color)
+    return before, pack_move(from_x, from_y, direction)
 
 
 @inlined
-def _without_move(position: Vector, stream: Array, room: Room) -> tuple[Vector, int]:
-    """A position without runs and the move that turns it into `position`, if one is found."""
-    moves = _last_moves(position, room)
+def _undo_random_move(position: Vector, stream: Array, geometry: Geometry) -> tuple[Vector, int]:
+    """A position without runs and the move that turns it into `position`, or else _NO_MOVE."""
+    moves = _moves_to_undo(position, geometry)
     for _ in range(_TRIES):
         if not nonzero_lanes(moves):
             break
         x, bit = draw_bit(stream, moves)
-        before, move = _taken_back(position, x, bit, stream)
+        before, move = _undo(position, x, bit, stream)
         if not kernel.has_run(before):
             return before, move
         moves ^= in_column(moves, x, 1 << bit)

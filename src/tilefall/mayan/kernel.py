@@ -1,9 +1,16 @@
-"""The compiled rules of Mayan and Move the Box.
+"""The rules of Mayan and Move the Box as SIMD code, which works on all columns at once.
 
-position  a vector with one lane for each column and four bits for each cell, the bottom one lowest;
-          a cell holds its color's number, or 0 when empty
-move      one number; see encoding.py
-flags     a vector with the lowest bit set in some cells; a set of moves uses bit `direction`
+A *position* is one vector with a lane for each column. A cell takes four bits of its lane, the
+bottom cell lowest, and holds its color's number or 0 when empty. So a column with colors 1, 1, 2
+from the bottom up is the lane 0x211. To compare every cell with a neighbor, move the whole board:
+
+    position >> 4             puts in each cell the tile above it
+    position << 4             the tile below it
+    from_next(position)       the tile on its right
+    from_previous(position)   the tile on its left
+
+*Flags* are a vector with the same layout that marks some cells by their lowest bit. A set of moves
+uses all four bits of a cell, one for each direction. A single move is a number (encoding.py).
 
 Boards up to 5x7 have 32-bit lanes and all others 64-bit lanes. Numba compiles the same source once
 for each, and `is_small` is a constant in both.
@@ -35,13 +42,16 @@ from tilefall.native.simd import (
 )
 
 LANES = 8
-SMALL, LARGE = ctypes.c_int32, ctypes.c_int64  # the types of a lane
-MAX_WIDTH, MAX_HEIGHT, MAX_COLORS = LANES, 15, 15
-EVERY_CELL = 0x1111_1111_1111_1111
+SMALL_LANE = ctypes.c_int32
+LARGE_LANE = ctypes.c_int64
+SMALL_WIDTH, SMALL_HEIGHT = 5, 7  # the largest board that gets small lanes
+MAX_WIDTH, MAX_HEIGHT = LANES, 15
+MAX_COLORS = 15
+EVERY_CELL = 0x1111_1111_1111_1111  # flags on a whole column
 
 
 def lane_type(width: int, height: int, colors: int) -> Any:
-    """The narrowest that holds such a board."""
+    """The narrowest type of lane that holds such a board. Raises InputError if none does."""
     if width > MAX_WIDTH or height > MAX_HEIGHT:
         raise InputError(
             f"the Mayan solver takes boards up to {MAX_WIDTH} wide and {MAX_HEIGHT} high, "
@@ -49,32 +59,34 @@ def lane_type(width: int, height: int, colors: int) -> Any:
         )
     if colors > MAX_COLORS:
         raise InputError(f"the Mayan solver takes up to {MAX_COLORS} colors, not {colors}")
-    return SMALL if width <= 5 and height <= 7 else LARGE
+    return SMALL_LANE if width <= SMALL_WIDTH and height <= SMALL_HEIGHT else LARGE_LANE
 
 
-def lanes_of(columns: Sequence[Sequence[str]], colors: Sequence[str], kind: Any) -> Array:
-    """A position in lanes of a `lane_type`, in which `colors[i]` has number i + 1."""
-    lanes = (kind * LANES)()
+def pack_columns(columns: Sequence[Sequence[str]], colors: Sequence[str], lane_type: Any) -> Array:
+    """A position as an array of lanes, in which `colors[i]` has number i + 1."""
+    lanes = (lane_type * LANES)()
     for x, column in enumerate(columns):
-        lanes[x] = sum(colors.index(color) + 1 << 4 * y for y, color in enumerate(column))
+        lanes[x] = sum((colors.index(color) + 1) << 4 * y for y, color in enumerate(column))
     return lanes
 
 
 def pack(board: Board) -> Array:
     """The position of `board` in the narrowest lanes that hold it."""
     # No tile ever rises above the tallest column, so the empty rows on top do not count.
-    height, colors = max(map(len, board.columns)), board.colors
-    return lanes_of(board.columns, colors, lane_type(board.width, height, len(colors)))
+    height = max(map(len, board.columns))
+    colors = board.colors
+    return pack_columns(board.columns, colors, lane_type(board.width, height, len(colors)))
 
 
 @inlined
-def vector(lanes: Array) -> Vector:
-    """The vector in an array of its own."""
+def as_vector(lanes: Array) -> Vector:
+    """Load an array of `LANES` numbers."""
     return load(lanes, 0, zeros(lanes, LANES))
 
 
 @inlined
 def is_small(position: Vector) -> bool:
+    """Whether the lanes have 32 bits. The compiler reduces this to a constant."""
     return count(splat(position, -1)) == 32 * LANES
 
 
@@ -87,101 +99,120 @@ def filled(cells: Vector) -> Vector:
 
 @inlined
 def empty(cells: Vector) -> Vector:
+    """Flags on the cells that are 0. So `empty(a ^ b)` flags the cells where a and b agree."""
     return filled(cells) ^ EVERY_CELL
 
 
 @inlined
-def in_column(position: Vector, x: int, bits: int) -> Vector:
-    """A vector with `bits` in lane x and 0 in the others."""
-    return equal(lane_numbers(position), splat(position, x)) & bits
+def in_column(like: Vector, x: int, bits: int) -> Vector:
+    """A vector of the same type as `like`, with `bits` in lane x and 0 in the others."""
+    return equal(lane_numbers(like), splat(like, x)) & bits
 
 
 @inlined
-def idle_moves(position: Vector, vertical: bool) -> Vector:
-    """The moves right and up that swap two tiles of one color."""
+def same_color_swaps(position: Vector, vertical: bool) -> Vector:
+    """The set of moves right, and up if the rules are `vertical`, that swap tiles of one color."""
     tiles = filled(position)
     right = tiles & empty(position ^ from_next(position))
-    up = tiles & empty(position ^ position >> 4) & -int64(vertical)
+    up = tiles & empty(position ^ (position >> 4)) & -int64(vertical)
     return right << RIGHT | up << UP
 
 
 @inlined
-def shift(position: Vector, move: int) -> Vector:
+def move_tile(position: Vector, move: int) -> Vector:
     """The position after a legal move and its fall, before any run goes."""
     x, y, direction = unpack_move(move)
-    x, at, sign = x & LANES - 1, 4 * y, 1 - 2 * (direction & 1)
-    to_x, to = (x + sign & LANES - 1, at) if direction < UP else (x, at + 4 * sign)
-    source = lane(position, x)
-    color, other = source >> at & 15, lane(position, to_x) >> to & 15
-    to = to if other else 4 * bit_count(lane(filled(position), to_x))
-    leaving = (color ^ other) << at if other else (source ^ source >> 4) & -1 << at
-    arriving = (color ^ other) << to
+    x &= LANES - 1  # changes nothing, but shows the compiler that the lane exists
+    from_bit = 4 * y
+    sign = 1 - 2 * (direction & 1)  # 1 for right and up, -1 for left and down
+    if direction < UP:
+        to_x, to_bit = (x + sign) & (LANES - 1), from_bit
+    else:
+        to_x, to_bit = x, from_bit + 4 * sign
+    column = lane(position, x)
+    color = (column >> from_bit) & 15
+    other = (lane(position, to_x) >> to_bit) & 15
+
+    # Find the bits that flip in the two columns. In a swap both cells flip by `color ^ other`.
+    # If the other cell is empty, the tile lands on top of that column, and the tiles above its
+    # old place come down by one.
+    to_bit = to_bit if other else 4 * bit_count(lane(filled(position), to_x))
+    leaving = (color ^ other) << from_bit if other else (column ^ (column >> 4)) & (-1 << from_bit)
+    arriving = (color ^ other) << to_bit
     return position ^ in_column(position, x, leaving) ^ in_column(position, to_x, arriving)
+
+
+@inlined
+def _alike(a: Vector, b: Vector, c: Vector) -> Vector:
+    """Flags on the cells where all three agree."""
+    return empty((a ^ b) | (a ^ c))
 
 
 @inlined
 def runs(position: Vector) -> Vector:
     """Flags on the tiles in a run of three or more."""
-    upright = filled(position) & _alike(position, position >> 4, position >> 8)
-    level = filled(position) & _alike(position, from_previous(position), from_next(position))
-    return upright | upright << 4 | upright << 8 | level | from_next(level) | from_previous(level)
+    # Find the bottom tile of each three in a column and the middle tile of each three in a row.
+    bottoms = filled(position) & _alike(position, position >> 4, position >> 8)
+    middles = filled(position) & _alike(position, from_previous(position), from_next(position))
+    in_columns = bottoms | bottoms << 4 | bottoms << 8
+    return in_columns | middles | from_next(middles) | from_previous(middles)
 
 
 @inlined
 def has_run(position: Vector) -> bool:
-    upright = _alike(position, position >> 4, position >> 8)
-    level = _alike(position, from_previous(position), from_next(position))
-    return nonzero_lanes(filled(position) & (upright | level)) != 0
+    bottoms = _alike(position, position >> 4, position >> 8)
+    middles = _alike(position, from_previous(position), from_next(position))
+    return nonzero_lanes(filled(position) & (bottoms | middles)) != 0
 
 
 @inlined
-def _alike(a: Vector, b: Vector, c: Vector) -> Vector:
-    return empty(a ^ b | a ^ c)
-
-
-@inlined
-def _completes(position: Vector, arriving: Vector, near: Vector, far: Vector) -> Vector:
-    """Flags where the `arriving` tile would be in a run: upright, or with `near` and `far`."""
-    above, below = position >> 4, position << 4
-    upright = _alike(arriving, above, position >> 8) | _alike(arriving, below, position << 8)
-    return upright | _alike(arriving, above, below) | _alike(arriving, near, far)
-
-
-@inlined
-def quiet_swaps(position: Vector) -> Vector:
-    """The moves right that swap two tiles and make no run, in a position that has none."""
+def quiet_horizontal_swaps(position: Vector) -> Vector:
+    """Flags on the tiles that can swap to the right and make no run. The position has no run."""
     left, right = from_previous(position), from_next(position)
-    here = _completes(position, right, left, from_previous(left))
-    there = _completes(position, left, right, from_next(right))
-    return filled(position) & filled(right) & ~(here | from_next(there))
+    run_in_left_cell = _run_after_side_swap(position, right, left, from_previous(left))
+    run_in_right_cell = _run_after_side_swap(position, left, right, from_next(right))
+    return filled(position) & filled(right) & ~(run_in_left_cell | from_next(run_in_right_cell))
 
 
 @inlined
-def quiet_lifts(position: Vector) -> Vector:
-    """Flags on the tiles that swap with the one above and make no run, where there is none yet."""
+def _run_after_side_swap(position: Vector, arriving: Vector, near: Vector, far: Vector) -> Vector:
+    """Flags on the cells where the tile `arriving` from one side would be in a run.
+
+    `near` and `far` are the next two tiles on the other side.
+    """
     above, below = position >> 4, position << 4
-    here = _levels(position, above) | _alike(above, below, position << 8)
-    there = _levels(position, below) | _alike(below, above, position >> 8)
-    return filled(above) & ~(here | there >> 4)
+    at_an_end = _alike(arriving, above, position >> 8) | _alike(arriving, below, position << 8)
+    return at_an_end | _alike(arriving, above, below) | _alike(arriving, near, far)
 
 
 @inlined
-def _levels(position: Vector, arriving: Vector) -> Vector:
-    """Flags where the `arriving` tile would be in a horizontal run."""
+def quiet_vertical_swaps(position: Vector) -> Vector:
+    """Flags on the tiles that can swap upward and make no run. The position has no run."""
+    above, below = position >> 4, position << 4
+    run_in_lower_cell = _horizontal_run(position, above) | _alike(above, below, position << 8)
+    run_in_upper_cell = _horizontal_run(position, below) | _alike(below, above, position >> 8)
+    return filled(above) & ~(run_in_lower_cell | run_in_upper_cell >> 4)
+
+
+@inlined
+def _horizontal_run(position: Vector, arriving: Vector) -> Vector:
+    """Flags on the cells where the `arriving` tile would be in a horizontal run."""
     left, right = from_previous(position), from_next(position)
-    ending = _alike(arriving, left, from_previous(left)) | _alike(arriving, right, from_next(right))
-    return ending | _alike(arriving, left, right)
+    at_right_end = _alike(arriving, left, from_previous(left))
+    at_left_end = _alike(arriving, right, from_next(right))
+    return at_right_end | at_left_end | _alike(arriving, left, right)
 
 
 @inlined
-def settle(position: Vector, matched: Vector) -> Vector:
-    """Remove the `matched` tiles, and go on through every cascade."""
+def cascade(position: Vector, matched: Vector) -> Vector:
+    """Remove the `matched` tiles, let the rest fall, and repeat while that makes new runs."""
     while nonzero_lanes(matched):
         while nonzero_lanes(matched):
-            # In all columns at once, close the lowest gap. Without one, `below` is everything.
+            # In all columns at once, remove the lowest matched tile. In a column without one,
+            # `below` has every bit set, so nothing moves.
             below = (matched - 1) & ~matched
-            position = position & below | position >> 4 & ~below
-            matched = (matched & matched - 1) >> 4
+            position = (position & below) | ((position >> 4) & ~below)
+            matched = (matched & (matched - 1)) >> 4
         matched = runs(position)
     return position
 
@@ -189,9 +220,9 @@ def settle(position: Vector, matched: Vector) -> Vector:
 @inlined
 def play(position: Vector, move: int) -> tuple[Vector, int]:
     """The position after a legal move and all its cascades, and how many tiles they removed."""
-    position = shift(position, move)
+    position = move_tile(position, move)
     matched = runs(position)
     if not nonzero_lanes(matched):
         return position, 0
-    settled = settle(position, matched)
+    settled = cascade(position, matched)
     return settled, count(filled(position)) - count(filled(settled))

@@ -1,4 +1,8 @@
-"""The plain rules of Mayan and Move the Box, for any size."""
+"""The rules of Mayan and Move the Box in plain Python, for boards of any size.
+
+This is the reference that the compiled rules (kernel.py) are tested against. The search, the
+generator and the compiled rules are imported only when asked for, so that plain play starts fast.
+"""
 
 from __future__ import annotations
 
@@ -31,9 +35,11 @@ def runs(grid: Grid) -> set[Cell]:
 
 
 def swap(grid: Grid, a: Cell, b: Cell) -> Step:
+    """Exchange the tile at `a` with the content of `b`, which may be empty. Nothing falls yet."""
+    (ax, ay), (bx, by) = a, b
     after = [list(column) for column in grid]
-    after[b[0]] += [None] * (b[1] + 1 - len(after[b[0]]))
-    after[a[0]][a[1]], after[b[0]][b[1]] = after[b[0]][b[1]], after[a[0]][a[1]]
+    after[bx] += [None] * (by + 1 - len(after[bx]))  # so that the column reaches up to b
+    after[ax][ay], after[bx][by] = after[bx][by], after[ax][ay]
     return Step("swap", grid, tuple(map(tuple, after)), (a, b))
 
 
@@ -43,7 +49,8 @@ class Mayan(Rules):
     vertical: bool = False  # whether a tile may swap with the one above or below
 
     family = "mayan"
-    walled = puzzle = True
+    walled = True
+    puzzle = True
     seconds = 10.0
     sizes: ClassVar[tuple[Size, ...]] = (5, 7), (7, 9), (8, 10)
     levels: ClassVar = {"easy": (3, 2), "medium": (4, 3), "hard": (5, 4)}
@@ -74,22 +81,25 @@ class Mayan(Rules):
         return {move: [move[:2]] for move in moves if self.objection(board, move) is None}
 
     def distinct_moves(self, board: Board) -> list[Move]:
+        """A swap appears once, as a move right or up."""
         return [
-            (x, y, way)
-            for x, y, way in self.choices(board)
-            if way != "down" and (way != "left" or board[x - 1, y] is None)
+            (x, y, direction)
+            for x, y, direction in self.choices(board)
+            if direction != "down" and (direction != "left" or board[x - 1, y] is None)
         ]
 
     def is_over(self, board: Board) -> bool:
         return not self.choices(board)
 
     def obstacle(self, board: Board, limit: int | None = None) -> str | None:
-        if (scarce := super().obstacle(board)) or not limit or board.cleared:
-            return scarce
-        from tilefall.mayan.search.bound import least_moves
+        if too_few_tiles := super().obstacle(board):
+            return too_few_tiles
+        if not limit or board.cleared:
+            return None
+        from tilefall.mayan.search.lower_bound import least_moves
 
-        least = least_moves(board)
-        return f"the colors need at least {least} moves" if least > limit else None
+        needed = least_moves(board)
+        return f"the colors need at least {needed} moves" if needed > limit else None
 
     def oddity(self, board: Board) -> str | None:
         note = "starts with a run, which stays until after the first move"
@@ -101,11 +111,11 @@ class Mayan(Rules):
             raise IllegalMoveError((x, y), why)
         dx, dy = DIRECTIONS[direction]
         swapping = swap(board.columns, (x, y), (x + dx, y + dy))
-        done = [swapping, fall(swapping)]
-        while matched := runs(done[-1].after):
-            removal = remove(done[-1].after, matched)
-            done += [removal, fall(removal)]
-        return done
+        steps = [swapping, fall(swapping)]
+        while matched := runs(steps[-1].after):
+            removal = remove(steps[-1].after, matched)
+            steps += [removal, fall(removal)]
+        return steps
 
     @property
     def default_goal(self) -> str:
@@ -117,7 +127,7 @@ class Mayan(Rules):
         return f"Drag a tile one cell left or right{also}. Three in a line go. Clear the board."
 
     def search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
-        from tilefall.mayan.search.search import search
+        from tilefall.mayan.search.deepening import search
 
         return search(question.board, question.limit, question.exact, limits)
 
@@ -127,6 +137,6 @@ class Mayan(Rules):
         return compiled_rules(self, width, height, colors)
 
     def generator(self, options: GeneratorOptions) -> Attempt:
-        from tilefall.mayan.generator import Designer
+        from tilefall.mayan.generator import PuzzleGenerator
 
-        return Designer(self, options).attempt
+        return PuzzleGenerator(self, options).attempt

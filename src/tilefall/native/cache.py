@@ -1,8 +1,11 @@
-"""The cache of object code. Whatever is wrong with an entry or its folder, it is only a miss.
+"""The disk cache of kernels' object code, which lets later runs start without importing Numba.
 
-An entry's name says what it is: this copy of the package, a function, its arguments' kinds and the
-CPU. It starts with a digest of its code and of the source and versions that made it. So damage and
-upgrades are noticed in one step, and an upgrade overwrites what it outdates.
+A file's name is a hash of what it holds: this copy of the package, a function, the types of its
+arguments, and the CPU. Its content is a checksum and then the code. The checksum also covers the
+source and the versions of the tools that made the code. So one comparison notices both damage and
+upgrades, and an upgrade overwrites the files that it outdates.
+
+Whatever is wrong with a file or the folder, it is only a cache miss.
 """
 
 import contextlib
@@ -23,45 +26,57 @@ from tilefall.core.compiled import CompiledRules
 from tilefall.native import machine
 
 _PACKAGE = Path(__file__).parents[1]
-_DAY = 86_400
-_STALE = 30 * _DAY  # without a use
+_CHECKSUM_BYTES = 32
+_DAY = 86_400  # seconds
+_STALE_AFTER = 30 * _DAY  # without a use, a file is deleted
 
 
 def address(
-    function: Callable[..., Any], kinds: Hashable, args: tuple[Any, ...], passed: tuple[int, ...]
+    function: Callable[..., Any],
+    kinds: Hashable,
+    args: tuple[Any, ...],
+    direct_words: tuple[int, ...],
 ) -> int:
-    """Of the code of `function` for `args`, which are of those `kinds`. A miss compiles it."""
-    slot = Slot(function, repr((kinds, machine.description())))
-    if (code := slot.read()) is None:
-        _announce()
+    """Load the code of `function` for `args`, compiling it on a miss, and return its address.
+
+    `kinds` stands for the types of `args`. `direct_words` is explained in wrapper.py.
+    """
+    file = _CacheFile(function, repr((kinds, machine.description())))
+    code = file.read()
+    if code is None:
+        _announce_once()
         from tilefall.native.compiler import object_code
 
-        slot.write(code := object_code(function, args, passed))
+        code = object_code(function, args, direct_words)
+        file.write(code)
     return machine.load(code)
 
 
 @functools.cache
-def _announce() -> None:
+def _announce_once() -> None:
     message = "compiling for this machine; later runs use the cache"
     logging.getLogger("tilefall").warning(message)
 
 
-class Slot:
-    """The place for one variant of one function."""
+class _CacheFile:
+    """The file for one variant of one function."""
 
     def __init__(self, function: Callable[..., Any], variant: str) -> None:
-        what = repr((str(_PACKAGE), function.__module__, variant)).encode()
-        name = f"tilefall.{function.__name__}-{hashlib.sha256(what).hexdigest()[:16]}.o"
-        self._path, self._source = _folder() / name, Path(function.__code__.co_filename)
+        identity = repr((str(_PACKAGE), function.__module__, variant)).encode()
+        name = f"tilefall.{function.__name__}-{hashlib.sha256(identity).hexdigest()[:16]}.o"
+        self._path = _folder() / name
+        self._source = Path(function.__code__.co_filename)  # which may lie outside the package
 
-    def _digest(self, code: bytes) -> bytes:
+    def _checksum(self, code: bytes) -> bytes:
         return hashlib.sha256(version() + self._source.read_bytes() + code).digest()
 
     def read(self) -> bytes | None:
         with contextlib.suppress(OSError), self._path.open("rb") as file:
-            facts, digest, code = os.fstat(file.fileno()), file.read(32), file.read()
-            if _is_private(facts) and digest == self._digest(code):
-                if facts.st_mtime < time.time() - _DAY:
+            status = os.fstat(file.fileno())
+            checksum = file.read(_CHECKSUM_BYTES)
+            code = file.read()
+            if _is_private(status) and checksum == self._checksum(code):
+                if status.st_mtime < time.time() - _DAY:  # mark it as used, at most once a day
                     with contextlib.suppress(OSError):
                         self._path.touch()
                 return code
@@ -72,14 +87,17 @@ class Slot:
 
         with contextlib.suppress(OSError):
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            replace_file(self._path, self._digest(code) + code, 0o600)
-        for path in self._path.parent.glob("tilefall.*.o"):  # the folder may be Numba's too
-            with contextlib.suppress(OSError):
-                if path.stat().st_mtime < time.time() - _STALE:
-                    path.unlink()
+            replace_file(self._path, self._checksum(code) + code, 0o600)
+        _delete_stale_files(self._path.parent)
 
 
-@functools.cache
+def _delete_stale_files(folder: Path) -> None:
+    for path in folder.glob("tilefall.*.o"):  # only ours, as the folder may be Numba's too
+        with contextlib.suppress(OSError):
+            if path.stat().st_mtime < time.time() - _STALE_AFTER:
+                path.unlink()
+
+
 def _folder() -> Path:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return Path(chosen)
@@ -88,21 +106,34 @@ def _folder() -> Path:
     return platformdirs.user_cache_path("tilefall")
 
 
-def _is_private(facts: os.stat_result) -> bool:
+def _is_private(status: os.stat_result) -> bool:
     """Whether nobody else can have written a file, which we are about to execute."""
-    return sys.platform == "win32" or (facts.st_uid == os.geteuid() and not facts.st_mode & 0o022)
+    if sys.platform == "win32":
+        return True
+    writable_by_others = status.st_mode & 0o022
+    return status.st_uid == os.geteuid() and not writable_by_others
 
 
 @functools.cache
 def version() -> bytes:
-    """A digest of the tools' versions, and of each folder in which a file imports `native`."""
+    """A hash that changes whenever this package's kernels may have to be compiled again."""
+    return version_of(_PACKAGE)
+
+
+def version_of(package: Path) -> bytes:
+    """A hash of the tools' versions, and of every folder in which some file imports this layer.
+
+    Whole folders count because a kernel may take constants from a neighbor that has no kernel.
+    """
     digest = hashlib.sha256(
         f"{sys.version} {llvmlite.__version__} {CompiledRules._fields}".encode()
     )
-    if (numba := importlib.util.find_spec("numba")) and numba.origin:
+    numba = importlib.util.find_spec("numba")  # importing it would be slow
+    if numba and numba.origin:
         digest.update(Path(numba.origin).with_name("_version.py").read_bytes())
-    for folder, _, names in sorted(os.walk(_PACKAGE)):
+    for folder, _, names in sorted(os.walk(package)):
         paths = (Path(folder, name) for name in sorted(names) if name.endswith(".py"))
-        if b"tilefall.native" in (source := b"".join(path.read_bytes() for path in paths)):
+        source = b"".join(path.read_bytes() for path in paths)
+        if b"tilefall.native" in source:
             digest.update(source)
     return digest.digest()

@@ -1,7 +1,15 @@
-"""The decorators for compiled code. Numba is imported only when something has to be compiled.
+"""The decorators for compiled code. They import Numba only when something has to be compiled.
 
-A kernel allocates nothing and raises nothing. It takes whole numbers, contiguous arrays and tuples
-of them, and returns nothing, a whole number or a flat tuple of whole numbers.
+    @compiled, @inlined   a function that other compiled code calls
+    @entry                a *kernel*: a function that Python calls
+    @routine              a kernel for very short calls
+
+A kernel is compiled at its first call, once for each combination of argument types. Its object code
+is kept on disk (cache.py) and called through ctypes, with the arguments packed into an array of
+int64 *words* (wrapper.py).
+
+A kernel allocates nothing and raises nothing. It takes whole numbers, contiguous NumPy or ctypes
+arrays, and tuples of them. It returns nothing, a whole number or a flat tuple of whole numbers.
 """
 
 import ctypes
@@ -21,9 +29,9 @@ if sys.platform == "emscripten":
 else:
     from tilefall.native.cache import address
 
-_Results = ctypes.c_int64 * (1 + MOST_RESULTS)
-_Code = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, _Results)  # releases the GIL
-_lock = threading.RLock()
+_Results = ctypes.c_int64 * (1 + MOST_RESULTS)  # their count, and then each
+_EntryFunction = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, _Results)  # releases the GIL
+_compile_lock = threading.RLock()
 
 
 class compiled:
@@ -48,7 +56,7 @@ class compiled:
 
     @property
     def _numba_type_(self) -> Any:
-        """How Numba asks what an object is, when it meets one in compiled code."""
+        """Numba reads this when it meets the object in a function that it is compiling."""
         return self.dispatcher._numba_type_
 
 
@@ -63,60 +71,81 @@ class entry:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._variants: dict[Hashable, Any] = {}
+        self._addresses: dict[Hashable, int] = {}  # of the code, by the kinds of the arguments
 
     def __call__(self, *args: Any) -> Any:
         return self.bound(*args)()
 
     def bound(self, *args: Any) -> Callable[[], Any]:
-        """The call with these arguments, loaded or compiled but not made. It may be repeated."""
-        code, words = self._prepared(args, ())
-        return functools.partial(self._call, _Code(code), words, args)
+        """A function that makes the call with these arguments, as often as it is wanted.
 
-    def _prepared(self, args: tuple[Any, ...], passed: tuple[int, ...]) -> tuple[int, bytes]:
+        Any compiling happens now, and the arguments are packed only once.
+        """
+        code, words = self._prepare(args, ())
+        return functools.partial(self._call, _EntryFunction(code), words, args)
+
+    def _prepare(self, args: tuple[Any, ...], direct_words: tuple[int, ...]) -> tuple[int, bytes]:
         """The address of the code for `args`, and their words."""
         words: list[int] = []
         kinds = _flatten(args, words)
-        if (code := self._variants.get(kinds)) is None:
-            with _lock:
-                code = self._variants.get(kinds) or address(self._function, kinds, args, passed)
-                self._variants[kinds] = code
+        code = self._addresses.get(kinds)
+        if code is None:
+            with _compile_lock:
+                if kinds not in self._addresses:  # another thread may have been first
+                    self._addresses[kinds] = address(self._function, kinds, args, direct_words)
+            code = self._addresses[kinds]
         return code, struct.pack(f"{len(words)}q", *words)
 
-    def _call(self, code: Any, words: bytes, args: tuple[Any, ...]) -> Any:
+    def _call(self, function: Any, words: bytes, args: tuple[Any, ...]) -> Any:
         """`words` holds the addresses of `args`, which are passed along to keep them alive."""
         results = _Results()
-        if code(words, results):  # only under NUMBA_BOUNDSCHECK=1
+        failed = function(words, results)
+        if failed:  # only under NUMBA_BOUNDSCHECK=1
             raise IndexError(f"{self._function.__name__} went outside an array")
         count = results[0]
         return results[1] if count == SCALAR else tuple(results[1 : 1 + count])
 
 
 class routine(entry):
-    """An entry for calls too short to pay for an entry's checks, which are left to the caller.
+    """A kernel whose calls are too short to pay for packing and checking the arguments each time.
 
-    It takes a block, a 32-bit number, perhaps a second block, and then its *setting*: arguments
-    that stay the same from call to call. It returns one whole number.
+    Its signature is `(state, number, *constants)` or `(state, number, out, *constants)`. `state` is
+    a ctypes array, `number` has 32 bits, `out` is an int64 array of any length, and the constants
+    stay the same from call to call. It returns one whole number. The caller must check the types.
     """
 
-    def link(self, state: Any, fills: bool, setting: tuple[Any, ...]) -> tuple[int, int, Any]:
-        """The addresses of the code and of its words, and the call from Python with all but those.
+    def link(self, state: Any, has_out: bool, constants: tuple[Any, ...]) -> tuple[int, int, Any]:
+        """Load or compile the code for these constants, and for states of the type of `state`.
 
-        It is for first blocks like `state`. If it `fills`, the second is of int64 and any length.
-        Other machine code may call `int64 code(words, state, number[, out, len(out)])`, for as long
-        as the call and the setting live.
+        Returns the address of the code, the address of its words, and a function for Python:
+
+            from Python         function(state, number[, out, len(out)])
+            from machine code   int64 code(words, state, number[, out, len(out)])
+
+        The addresses are good for as long as the function and the constants live.
         """
-        args = (state, 0, *[(ctypes.c_int64 * 1)()] * fills, *setting)
-        passed = (0, 2, 3, 4) if fills else (0, 2)  # word 1 is the length of the state
-        code, packed = self._prepared(args, passed)
+        # Words 0 and 1 are the state's address and length, 2 is the number, and 3 and 4 are the
+        # address and length of `out`. All but the state's length are passed with each call.
+        direct_words: tuple[int, ...]
+        if has_out:
+            args = (state, 0, (ctypes.c_int64 * 1)(), *constants)
+            direct_words = 0, 2, 3, 4
+        else:
+            args = (state, 0, *constants)
+            direct_words = 0, 2
+        code, packed = self._prepare(args, direct_words)
         words = ctypes.create_string_buffer(packed)
-        # With no types named, ctypes passes blocks by address and numbers as int32, twice as fast.
-        call = functools.partial(ctypes.CFUNCTYPE(ctypes.c_int64)(code), words)
-        return code, ctypes.addressof(words), call
+        # With no types named, ctypes passes arrays by address and numbers as int32, twice as fast.
+        function = functools.partial(ctypes.CFUNCTYPE(ctypes.c_int64)(code), words)
+        return code, ctypes.addressof(words), function
 
 
 def _flatten(values: tuple[Any, ...], words: list[int]) -> Hashable:
-    """Add the words for numbers and arrays, as `compiler` reads them, and return their kinds."""
+    """Append the words for `values` to `words`, and return their *kinds*.
+
+    The kinds are a key that differs whenever the values need different machine code. Unlike Numba's
+    types, they are quick to get and need no Numba.
+    """
     kinds: list[Hashable] = [type(values)]
     for value in values:
         if isinstance(value, int):
@@ -126,12 +155,14 @@ def _flatten(values: tuple[Any, ...], words: list[int]) -> Hashable:
             kinds.append(value.kind if isinstance(value, Blank) else _flatten(value, words))
         elif isinstance(value, ctypes.Array):
             words.append(ctypes.addressof(value))
-            item, axes = type(value), 0
-            while issubclass(item, ctypes.Array):
-                words.append(item._length_)  # type: ignore[arg-type]
-                item, axes = item._type_, axes + 1  # type: ignore[assignment]
-            kinds.append((item, axes))
-        elif not value.ndim:  # a NumPy scalar
+            item_type = type(value)
+            dimensions = 0
+            while issubclass(item_type, ctypes.Array):
+                words.append(item_type._length_)  # type: ignore[arg-type]
+                item_type = item_type._type_  # type: ignore[assignment]
+                dimensions += 1
+            kinds.append((item_type, dimensions))
+        elif not value.ndim:  # a NumPy scalar, which counts as an int that is not a bool
             words.append(operator.index(value))
             kinds.append(False)
         elif value.flags.c_contiguous:

@@ -1,4 +1,4 @@
-"""Memory for kernels. All of it starts on a cache line, so that no vector straddles two."""
+"""Arrays for kernels. Each starts on a cache line, so that no vector straddles two."""
 
 import contextlib
 import ctypes
@@ -7,11 +7,18 @@ import mmap
 from collections.abc import Hashable
 from typing import Any
 
-Array = Any  # for annotations: a NumPy array or a block. To compiled code they are the same.
+Array = Any  # for annotations: a NumPy array or a ctypes array. To compiled code they are the same.
+
+_CACHE_LINE = 64  # bytes
+_WORTH_HUGE_PAGES = 1 << 22  # bytes
 
 
 class Blank(tuple[Any, ...]):
-    """A tuple of zeros that matters only for its type. Its `kind` tells it from other types."""
+    """An argument that only tells a kernel which type of vector to use.
+
+    It is a tuple with one NumPy zero for each lane. It costs nothing to pass, because its items are
+    never looked at. So `kind` must be set to a key that differs for each such type.
+    """
 
     kind: Hashable
 
@@ -20,24 +27,29 @@ def aligned(shape: int | tuple[int, ...], dtype: Any) -> Array:
     """A NumPy array of zeros."""
     import numpy as np
 
-    size = (shape if isinstance(shape, int) else math.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + 64, np.uint8)
-    start = -memory.ctypes.data % 64
+    items = shape if isinstance(shape, int) else math.prod(shape)
+    size = items * np.dtype(dtype).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
-def block(kind: Any, *shape: int) -> Array:
-    """A ctypes array of zeros, for code that must start without NumPy. Untouched pages are free."""
+def block(item_type: Any, *shape: int) -> Array:
+    """A ctypes array of zeros, for code that must start without importing NumPy.
+
+    The system gives it memory only for the pages that are touched.
+    """
+    array_type = item_type
     for length in reversed(shape):
-        kind *= length
-    private: Any = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-    memory = mmap.mmap(-1, ctypes.sizeof(kind), **private)
-    if len(memory) >= 1 << 22:
-        with contextlib.suppress(AttributeError, OSError):  # where the system has large pages
+        array_type *= length
+    options: Any = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+    memory = mmap.mmap(-1, ctypes.sizeof(array_type), **options)
+    if len(memory) >= _WORTH_HUGE_PAGES:
+        with contextlib.suppress(AttributeError, OSError):  # not every system has them
             memory.madvise(mmap.MADV_HUGEPAGE)
-    return kind.from_buffer(memory)
+    return array_type.from_buffer(memory)
 
 
 def record(name: str, **fields: Any) -> Any:
-    """A kind of item for a block, whose fields compiled code reads by name."""
+    """A C struct to make a `block` of. Compiled code reads its fields by name."""
     return type(name, (ctypes.Structure,), {"_fields_": list(fields.items())})

@@ -1,7 +1,14 @@
-"""Numba's compiler, without the work that kernels do not need.
+"""Numba's compiler pipeline, changed to compile our kernels faster.
 
-Left alone, Numba optimizes each helper and makes machine code of it, and does so again in each of
-its callers. A kernel needs that only once, after all its functions are linked.
+Left alone, Numba optimizes each helper function and makes machine code of it, and does so again in
+each of its callers. Here a function is only translated to LLVM. `link` then joins a kernel with all
+that it calls, and the result is optimized once. Two smaller savings: the type of an operator's
+result is cached, and passes that no kernel needs are left out.
+
+Some code runs faster when it is optimized Numba's way, a function at a time. A module asks for that
+with `STEPWISE = True`, or a package does for all that is in it.
+
+This subclasses Numba's internals, which is why the package holds Numba to tested versions.
 """
 
 import functools
@@ -16,25 +23,23 @@ from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 
 # Passes for what no kernel has: closures, `with` blocks and arithmetic on whole arrays.
-_NEEDLESS = "inline_closure_likes", "with_lifting", "nopython_rewrites"
+_NEEDLESS_PASSES = "inline_closure_likes", "with_lifting", "nopython_rewrites"
 
 # Set by a process that compiles for another target than this machine, such as WebAssembly.
 foreign_triple = ""
 
 
 def is_stepwise(module: str) -> bool:
-    """Whether Numba still optimizes each function of `module`. These can call only one another.
-
-    A module asks for that with `STEPWISE = True`, or a package does for all that is in it.
-    """
+    """Whether Numba still optimizes each function of `module`. These can call only one another."""
     if foreign_triple:  # Numba would optimize them for this machine
         return False
     package = module.rpartition(".")[0]
-    return getattr(sys.modules.get(module), "STEPWISE", bool(package) and is_stepwise(package))
+    inherited = bool(package) and is_stepwise(package)
+    return getattr(sys.modules.get(module), "STEPWISE", inherited)
 
 
-class _Library(CodeLibrary):
-    """One function's code as Numba wrote it, and the libraries of those that it calls."""
+class _UnoptimizedLibrary(CodeLibrary):
+    """Collects one function's LLVM as Numba wrote it, and the libraries of those that it calls."""
 
     def __init__(self, codegen: Any) -> None:
         super().__init__(codegen, "kernel")
@@ -50,73 +55,77 @@ class _Library(CodeLibrary):
         self.modules.append(module)
 
     def add_linking_library(self, library: Any) -> None:
-        library.get_pointer_to_function("")  # makes a library of Numba's link in its callees
+        # Asking one of Numba's own libraries for any pointer makes it link in its callees.
+        library.get_pointer_to_function("")
         self.callees.append(library)
 
-    def _nothing(self, *_: Any) -> int:
+    def _do_nothing(self, *_: Any) -> int:
         return 0
 
     # There is no machine code to finish, look up or give an environment to.
-    finalize = get_function = get_llvm_str = get_asm_str = _nothing
-    get_pointer_to_function = set_env = _nothing
-    codegen = property(lambda self: self)
+    finalize = get_function = get_llvm_str = get_asm_str = _do_nothing
+    get_pointer_to_function = set_env = _do_nothing
+
+    @property
+    def codegen(self) -> Any:
+        """Numba calls `library.codegen.set_env`, which has to do nothing too."""
+        return self
 
 
-class _Operator(types.Function):
+class _CachedOperator(types.Function):
     """An operator that remembers its signatures. Numba searches all its definitions at each use."""
 
     def get_call_type(self, context: Any, args: Any, keywords: Any) -> Any:
-        return _signature(self, tuple(args))
+        return _operator_signature(self, tuple(args))
 
 
 @functools.cache
-def _signature(function: _Operator, args: tuple[Any, ...]) -> Any:
+def _operator_signature(function: _CachedOperator, args: tuple[Any, ...]) -> Any:
     return types.Function.get_call_type(function, cpu_target.typing_context, args, {})
 
 
-class _Typing:
-    """Numba's typing context with our operators. The original serves a user's own functions."""
+class _TypingContext:
+    """Numba's typing context, with cached operators. A user's own functions get the original."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(cpu_target.typing_context, name)
 
     def resolve_value_type(self, value: Any) -> Any:
-        kind = cpu_target.typing_context.resolve_value_type(value)
+        value_type = cpu_target.typing_context.resolve_value_type(value)
         is_operator = getattr(value, "__module__", None) == operator.add.__module__
-        return _Operator(kind.templates) if is_operator else kind
+        return _CachedOperator(value_type.templates) if is_operator else value_type
 
 
-_TYPING = _Typing()
+_TYPING_CONTEXT = _TypingContext()
 
 
 class Pipeline(Compiler):
-    """A `pipeline_class` for functions that run only as part of a `linked` module."""
+    """Numba's `pipeline_class` for functions that run only as part of a module made by `link`."""
 
     def define_pipelines(self) -> Any:
         state = self.state
         if not is_stepwise(state.func_id.modname):
-            state.library = _Library(state.targetctx.codegen())
-        state.typingctx = _TYPING
-        state.targetctx = state.targetctx.subtarget(typing_context=_TYPING)
+            state.library = _UnoptimizedLibrary(state.targetctx.codegen())
+        state.typingctx = _TYPING_CONTEXT
+        state.targetctx = state.targetctx.subtarget(typing_context=_TYPING_CONTEXT)
         (manager,) = super().define_pipelines()
-        manager.passes = [step for step in manager.passes if step[0].name() not in _NEEDLESS]
+        manager.passes = [
+            (compiler_pass, description)
+            for compiler_pass, description in manager.passes
+            if compiler_pass.name() not in _NEEDLESS_PASSES
+        ]
         manager.finalize()
         return [manager]
 
 
-def linked(caller: Any, library: Any) -> Any:
-    """The module `caller` with all that it needs of `library`. Only its own names are exported."""
-    libraries = [library]
-    parts: list[str] = []
-    for each in libraries:  # the list grows
-        if isinstance(each, _Library):
-            parts += map(str, each.modules)
-            libraries += [one for one in dict.fromkeys(each.callees) if one not in libraries]
-        else:  # stepwise, or part of Numba, such as `min`
-            parts.append(each.get_llvm_str())
+def link(caller: Any, library: Any) -> Any:
+    """The LLVM module `caller`, joined with all that it needs of `library`.
+
+    Only the caller's own functions are exported, so the optimizer may inline and drop the others.
+    """
     module = llvm.parse_assembly(str(caller))
     exported = {function.name for function in module.functions if not function.is_declaration}
-    for part in map(llvm.parse_assembly, parts):
+    for part in map(llvm.parse_assembly, _reachable_modules(library)):
         part.triple = module.triple
         module.link_in(part)
     for function in module.functions:
@@ -124,3 +133,18 @@ def linked(caller: Any, library: Any) -> Any:
             function.linkage = "external" if function.name in exported else "linkonce_odr"
     module.verify()
     return module
+
+
+def _reachable_modules(root: Any) -> list[str]:
+    """The LLVM text of a library and of all that it calls, each once."""
+    texts: list[str] = []
+    libraries = [root]
+    for library in libraries:  # breadth-first: the list grows
+        if isinstance(library, _UnoptimizedLibrary):
+            texts += map(str, library.modules)
+            for callee in library.callees:
+                if callee not in libraries:
+                    libraries.append(callee)
+        else:  # stepwise code, or part of Numba such as `min`: it includes its callees
+            texts.append(library.get_llvm_str())
+    return texts

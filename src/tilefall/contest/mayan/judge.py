@@ -13,7 +13,7 @@ from tilefall.formats.grid import BadBoard
 from tilefall.formats.notices import notice
 from tilefall.formats.numbers import Numbers
 from tilefall.formats.text import TextLine
-from tilefall.mayan.search.search import first_solution
+from tilefall.mayan.search.deepening import first_solution
 from tilefall.solving.answer import checked
 
 

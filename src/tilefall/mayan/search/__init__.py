@@ -1,1 +1,1 @@
-"""The compiled Mayan search."""
+"""The Mayan solver: iterative deepening with a lower bound (IDA*). Start at deepening.py."""
