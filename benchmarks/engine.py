@@ -8,6 +8,7 @@ same game, so they have played the same games.
 """
 
 import argparse
+import copy
 import timeit
 from pathlib import Path
 from time import process_time
@@ -22,34 +23,45 @@ from tilefall.native.dice import draw
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-class Plain:
-    """What the examples use of a Position, under `samegame` rules. It lists moves once a turn."""
+class PlainPosition:
+    """What the examples use of a Position, on the plain `samegame` rules."""
 
-    games = 0
+    playouts_made = 0  # by all instances
 
-    def __init__(self, board, colors, listed):
-        self.board, self.colors, self.listed = board, colors, listed
-        self.over, self.moves_left = not listed, board.tiles_left // 2
+    def __init__(self, board):
+        self.colors = board.colors
+        self._set_board(board)
+
+    def _set_board(self, board):
+        self.board = board
+        self.legal_moves = tilefall.legal_moves(board)  # listed only once a move, to be fair
+        self.over = not self.legal_moves
+        self.moves_left = board.tiles_left // 2
 
     def copy(self):
-        return Plain(self.board, self.colors, self.listed)
+        return copy.copy(self)
 
     def moves(self):
-        return np.array([x * self.board.height + y for x, y in self.listed])
+        return np.array([x * self.board.height + y for x, y in self.legal_moves])
 
     def color(self, move):
         return self.colors.index(self.board[divmod(int(move), self.board.height)]) + 1
 
     def play(self, move):
         after = tilefall.play(self.board, divmod(int(move), self.board.height))
-        points = (self.board.tiles_left - after.tiles_left - 2) ** 2 + 1000 * after.cleared
-        self.__init__(after, self.colors, tilefall.legal_moves(after))
+        points = (self.board.tiles_left - after.tiles_left - 2) ** 2
+        if after.cleared:
+            points += 1000
+        self._set_board(after)
         return points
 
     def playouts(self, count, rng, spare):
+        """One game, from the same random numbers as Position.playouts draws."""
         stream = np.array([int(rng.random() * 2**53)], np.uint64)
-        position, points, line = self.copy(), 0, []
-        Plain.games += 1
+        position = self.copy()
+        points = 0
+        line = []
+        PlainPosition.playouts_made += 1
         while not position.over:
             moves = position.moves()
             line.append(moves[draw(stream, len(moves))])
@@ -63,6 +75,7 @@ def timed(function, *args):
 
 
 def uncompiled(path):
+    """An example's names, with each `njit` function replaced by its plain Python."""
     names = vars(load(path))
     names.update({name: each.py_func for name, each in names.items() if hasattr(each, "py_func")})
     return names
@@ -71,7 +84,8 @@ def uncompiled(path):
 def race(name, boards):
     """Games a second of an example's level 1: compiled, plain Python, and on the plain rules."""
     path = EXAMPLES / f"{name}.py"
-    fast, slow = vars(load(path)), uncompiled(path)
+    with_numba = vars(load(path))
+    without_numba = uncompiled(path)
 
     def level_1(example, position):
         rng = np.random.default_rng(1)
@@ -80,18 +94,18 @@ def race(name, boards):
         turns = example["nested"](position, 1, np.ones(example["CODES"]), 0, rng)[1]
         return [turn[0] for turn in turns]
 
-    seconds, Plain.games = np.zeros(3), 0
+    seconds = np.zeros(3)
+    PlainPosition.playouts_made = 0
     for board in boards:
         start = Position(board)
-        line = level_1(fast, start)
-        seconds[0] += sum(timed(level_1, fast, start)[1] for _ in range(50)) / 50
-        for i, position in enumerate(
-            [start, Plain(board, board.colors, tilefall.legal_moves(board))]
-        ):
-            same, spent = timed(level_1, slow, position)
-            assert same == line
-            seconds[1 + i] += spent
-    return (Plain.games or fast["ROUNDS"] * len(boards)) / seconds
+        line = level_1(with_numba, start)
+        seconds[0] += sum(timed(level_1, with_numba, start)[1] for _ in range(50)) / 50
+        for i, position in enumerate([start, PlainPosition(board)], 1):
+            same_line, spent = timed(level_1, without_numba, position)
+            assert same_line == line
+            seconds[i] += spent
+    games = PlainPosition.playouts_made if name == "nmcs" else with_numba["ROUNDS"] * len(boards)
+    return games / seconds
 
 
 def move_times(board):
@@ -142,8 +156,9 @@ def main():
         print(f"a {rules} move: {engine:.2f} us, {plain:.1f} by play: {plain / engine:.0f}x")
         speeds = [beam_speed(random_boards(rules, 1)[0], breadth) for breadth in (100, 1000)]
         print("its beam, at breadth 100 and 1,000: {:,.0f} and {:,.0f} a second".format(*speeds))
-    start, rng = Position(boards[0]), np.random.default_rng(1)
-    start.playouts(1, rng)
+    start = Position(boards[0])
+    rng = np.random.default_rng(1)
+    start.playouts(1, rng)  # compiles
     print(f"playouts: {50_000 / timed(start.playouts, 50_000, rng)[1]:,.0f} games a second")
     for name in "nmcs", "nrpa":
         with np.errstate(over="ignore"):  # `draw` wraps around on purpose

@@ -21,7 +21,7 @@ CASES = [
     ("Mayan", "move-the-box", (7, 9), 4),
     ("SameGame", "samegame", (15, 15), 5),
 ]
-TARGET = 1000
+TARGET_RATIO = 1000  # how many times as fast as the peer a vector environment should be
 
 
 def timed(function, *args):
@@ -33,7 +33,8 @@ def peer_steps(width, height, colors):
     """Yield (steps, seconds) without end. Special tiles are off, as they only add work."""
     from tile_match_gym.tile_match_env import TileMatchEnv
 
-    env, rng = TileMatchEnv(height, width, colors, 30, [], [], seed=1), np.random.default_rng(1)
+    env = TileMatchEnv(height, width, colors, 30, [], [], seed=1)
+    rng = np.random.default_rng(1)
     while True:
         (_, info), seconds = timed(env.reset)
         yield 0, seconds
@@ -48,7 +49,8 @@ def vector_steps(env):
     _, info = env.reset(seed=1)
     over = np.zeros(env.num_envs, bool)
     while True:
-        masks, playing = info["action_mask"], np.count_nonzero(~over)
+        masks = info["action_mask"]
+        playing = np.count_nonzero(~over)
         actions = ((1 + rng.random(masks.shape, np.float32)) * masks).argmax(axis=1)
         (_, _, over, _, info), seconds = timed(env.step, actions)
         assert not info["illegal"].any()
@@ -69,12 +71,14 @@ def single_steps(env):
 
 
 def rate(play, seconds):
+    """Steps a second, from one of the generators above."""
     for _ in range(40):  # compiling and warming up
         next(play)
     steps = spent = 0
     while spent < seconds or not steps:
         more, cost = next(play)
-        steps, spent = steps + more, spent + cost
+        steps += more
+        spent += cost
     return steps / spent
 
 
@@ -104,14 +108,15 @@ def main():
             colors,
         ]
         peer = float(subprocess.check_output(list(map(str, command))).split()[-1])
-        name, options = f"tilefall/{family}-v0", {"rules": rules, "size": size, "colors": colors}
+        name = f"tilefall/{family}-v0"
+        options = {"rules": rules, "size": size, "colors": colors}
         single = rate(single_steps(gymnasium.make(name, **options)), args.seconds)
         vector = rate(vector_steps(gymnasium.make_vec(name, args.batch, **options)), args.seconds)
-        print(
-            f"{f'{rules} {size[0]}x{size[1]}':<22}{peer:>8,.0f}{single:>10,.0f}{vector:>12,.0f}"
-            f"{vector / peer:>9,.0f}x{f'  below {TARGET}x' * bool(vector < TARGET * peer)}",
-            flush=True,
-        )
+        label = f"{rules} {size[0]}x{size[1]}"
+        row = f"{label:<22}{peer:>8,.0f}{single:>10,.0f}{vector:>12,.0f}{vector / peer:>9,.0f}x"
+        if vector < TARGET_RATIO * peer:
+            row += f"  below {TARGET_RATIO}x"
+        print(row, flush=True)
 
 
 if __name__ == "__main__":

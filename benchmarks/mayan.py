@@ -6,9 +6,10 @@
 
 Each FILE holds contest puzzles, and N more sets have twelve fresh crowded boards each. The peer
 reads one puzzle and prints the contest's answer. It runs once for each puzzle, and the answers must
-agree. Then `solve` settles each set to the deep limits, to see how far it gets in the peer's time.
+agree. Then `solve` searches each set to the --deep limits, to see how far it gets in the peer's
+time.
 
-A batch is over too soon to time against start-up, so the set is repeated in one input. Nothing
+Our judge answers a set far sooner than it starts up, so the set is repeated in one input. Nothing
 learned from one puzzle helps with the next. Times are wall-clock seconds; it needs Linux.
 
 --levels generates unique 6-move Move the Box levels. --first makes N runs of each kind with an
@@ -36,7 +37,7 @@ TILEFALL = [sys.executable, "-m", "tilefall"]
 JUDGE = [*TILEFALL, "judge", "mayan"]
 TRIVIAL = "1\n1 1 0\n0\n1 0\n0\n0\n"
 CORES = sorted(os.sched_getaffinity(0))
-BATCH = 6000  # puzzles
+BATCH = 6000  # puzzles in one input
 
 
 class Run(NamedTuple):
@@ -47,6 +48,7 @@ class Run(NamedTuple):
 
 
 def run(command, text, cores=1, **environment):
+    """Run a command with `text` as its input, on so many cores, and measure it."""
     os.sched_setaffinity(0, CORES[:cores])
     with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as output:
         source.write(text)
@@ -54,7 +56,8 @@ def run(command, text, cores=1, **environment):
         start = perf_counter()
         child = subprocess.Popen(command, stdin=source, stdout=output, env=os.environ | environment)
         _, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = perf_counter() - start, os.waitstatus_to_exitcode(status)
+        seconds = perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode:
             sys.exit(f"{' '.join(command)} ended with status {child.returncode}")
         output.seek(0)
@@ -62,6 +65,7 @@ def run(command, text, cores=1, **environment):
 
 
 def typical(text, **environment):
+    """The median of three runs of our judge."""
     three = (run(JUDGE, text, **environment) for _ in range(3))
     return sorted(three, key=lambda each: each.seconds)[1]
 
@@ -110,7 +114,7 @@ def compare(name, boards, peer, start_up, depths, earlier):
         done = run([*TILEFALL, *options], deep, cores=2)
         lines = [json.loads(line) for line in done.output.splitlines()]
         if not all(line["proven"] for line in lines):
-            sys.exit(f"{name}: a board is not settled to {depth} moves")
+            sys.exit(f"{name}: a board is not searched in full to {depth} moves")
         shares[depth] = done.seconds / baseline
         print(
             f"  {depth:2} moves, 2 cores whole process {done.seconds:.2f} s, CPU {done.cpu:.2f} s: "
@@ -121,14 +125,19 @@ def compare(name, boards, peer, start_up, depths, earlier):
     return shares
 
 
-def levels(count, seed, earlier):
+def versions(earlier):
+    """The environment variables with which to run each version."""
+    return {"ours": {}, "earlier": earlier} if earlier else {"ours": {}}
+
+
+def time_generator(count, seed, earlier):
     generate = [*TILEFALL, "generate", "--rules", "move-the-box", "--unique", "--time", "600"]
     done = {}
-    for who, environment in [("ours", {})] + [("earlier", earlier)] * bool(earlier):
+    for who, environment in versions(earlier).items():
         run([*generate, "--moves", "1", "--seed", "1"], "", **environment)  # compiles
         options = f"--moves 6 --count {count} --seed {seed}".split()
-        done[who] = this = run([*generate, *options], "", **environment)
-        times = f"{this.seconds / count:.2f} s each, CPU {this.cpu / count:.2f} s"
+        done[who] = run([*generate, *options], "", **environment)
+        times = f"{done[who].seconds / count:.2f} s each, CPU {done[who].cpu / count:.2f} s"
         print(f"{count} levels, seed {seed}: {who} {times}", flush=True)
     if earlier:
         if done["ours"].output != done["earlier"].output:
@@ -136,19 +145,20 @@ def levels(count, seed, earlier):
         print(f"  {done['earlier'].seconds / done['ours'].seconds:.1f} times as fast")
 
 
-def first_runs(count, earlier):
+def time_first_runs(count, earlier):
     examples = Path(__file__).parents[1] / "examples"
-    versions = {"ours": {}} | ({"earlier": earlier} if earlier else {})
     for *words, name in ("judge", "mayan", "mayan.in"), ("solve", "move-the-box.txt"):
-        command, times = [*TILEFALL, *words, str(examples / name)], {who: [] for who in versions}
-        for who in [*versions] * count:
-            with tempfile.TemporaryDirectory() as cache:
-                times[who].append(run(command, "", NUMBA_CACHE_DIR=cache, **versions[who]).cpu)
+        command = [*TILEFALL, *words, str(examples / name)]
+        times = {who: [] for who in versions(earlier)}
+        for _ in range(count):
+            for who, environment in versions(earlier).items():
+                with tempfile.TemporaryDirectory() as cache:
+                    times[who].append(run(command, "", NUMBA_CACHE_DIR=cache, **environment).cpu)
         medians = ", ".join(f"{who} {median(each):.2f} s" for who, each in times.items())
         print(f"first {words[0]} of {name}, median CPU: {medians}", flush=True)
 
 
-def search(options, peer, earlier):
+def time_search(options, peer, earlier):
     given = {path.name: load_all(path, format="noip") for path in options.files}
     with tempfile.TemporaryDirectory() as cache:
         print(f"first run, compiling  {run(JUDGE, TRIVIAL, NUMBA_CACHE_DIR=cache).seconds:.2f} s")
@@ -164,7 +174,9 @@ def search(options, peer, earlier):
         rng = Random(seed)
         boards = [crowded(rng) for _ in range(12)]
         fresh.append(compare(f"fresh, seed {seed}", boards, peer, start_up, depths, earlier))
-    for depth in depths if fresh else ():
+    if not fresh:
+        return
+    for depth in depths:
         share = median(shares[depth] for shares in fresh)
         print(f"\n{depth} moves, median of the fresh sets: {share:.3f} of the peer's time")
 
@@ -179,18 +191,19 @@ def main():
     parser.add_argument("--seed", type=int, default=Random().randrange(10**6))
     parser.add_argument("--deep", default="9,13", help="move limits for solve; may be empty")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
-    options, peer = parser.parse_args(sys.argv[1:split]), sys.argv[split + 1 :]
+    options = parser.parse_args(sys.argv[1:split])
+    peer = sys.argv[split + 1 :]
     if not (peer or options.levels or options.first):
         parser.error("give the peer's command after --, or --levels or --first")
     if options.earlier and not (options.earlier / "tilefall").is_dir():
         parser.error(f"{options.earlier} holds no tilefall package")
     earlier = {"PYTHONPATH": str(options.earlier.resolve())} if options.earlier else {}
     if options.first:
-        first_runs(options.first, earlier)
+        time_first_runs(options.first, earlier)
     if options.levels:
-        levels(options.levels, options.seed, earlier)
+        time_generator(options.levels, options.seed, earlier)
     if peer:
-        search(options, peer, earlier)
+        time_search(options, peer, earlier)
 
 
 if __name__ == "__main__":

@@ -18,18 +18,20 @@ PLAYOUTS = 10  # to label one position
 
 
 def features(boards):
-    """One row for each board of an array [n, x, y]."""
+    """For each board of an array [n, x, y], a row of counts and of some of their products."""
 
     def count(cells):
         return cells.reshape(len(boards), -1).sum(1, dtype=np.int16).astype(np.float32)
 
     filled = boards > 0
-    beside = (boards[:, 1:] == boards[:, :-1]) & filled[:, 1:]
+    beside = (boards[:, 1:] == boards[:, :-1]) & filled[:, 1:]  # neighbors of one color
     above = (boards[:, :, 1:] == boards[:, :, :-1]) & filled[:, :, 1:]
     by_color = np.sort([count(boards == color) for color in range(1, boards.max() + 2)], axis=0)
-    tiles, most, links = by_color.sum(0), by_color[-1], [count(beside), count(above)]
-    counts = [np.ones(len(boards)), tiles, most, by_color[-2], *links, count(filled[:, :, 0])]
-    return np.stack([each * by for each in counts for by in (1, tiles, most)], axis=1)
+    tiles = by_color.sum(0)
+    most, second_most = by_color[-1], by_color[-2]  # tiles of one color
+    columns = count(filled[:, :, 0])
+    counts = [np.ones(len(boards)), tiles, most, second_most, count(beside), count(above), columns]
+    return np.stack([each * factor for each in counts for factor in (1, tiles, most)], axis=1)
 
 
 def commonest(position):
@@ -39,13 +41,17 @@ def commonest(position):
 @functools.cache
 def train(rules, width, height, colors):
     """The model for such boards: a function for `beam`."""
-    rng, boards, points = np.random.default_rng(0), [], []
+    rng = np.random.default_rng(0)
+    boards = []
+    points = []
     for _ in range(GAMES):
         position = Position.from_array(rng.integers(1, colors + 1, (width, height)), rules)
         spare = commonest(position)  # saving it makes one large group
-        for move in position.playouts(1, rng, spare)[1]:
+        _, line = position.playouts(1, rng, spare)
+        for move in line:
+            scores, _ = position.playouts(PLAYOUTS, rng, spare)
             boards.append(position.to_array())
-            points.append(position.playouts(PLAYOUTS, rng, spare)[0].mean())
+            points.append(scores.mean())
             position.play(move)
     weights, *_ = np.linalg.lstsq(features(np.array(boards)), points, rcond=None)
     return lambda boards: features(boards) @ weights
@@ -54,7 +60,9 @@ def train(rules, width, height, colors):
 def search(board, seconds, seed):
     """Beams that double in breadth, while the next one still fits in the time."""
     model = train(board.rules, board.width, board.height, len(board.colors))
-    start, breadth, games = Position(board), 4, []
+    start = Position(board)
+    breadth = 4
+    games = []
     began = time.perf_counter()
     while not games or (time.perf_counter() - began < seconds / 2 and breadth < 10_000):
         games.append(beam(start, breadth, model))

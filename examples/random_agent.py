@@ -9,7 +9,8 @@ env = gymnasium.make("tilefall/SameGame-v0", size=(10, 8), colors=3, render_mode
 env.action_space.seed(1)
 observation, info = env.reset(seed=1)
 print(env.render())
-score, terminated = 0.0, False
+score = 0.0
+terminated = False
 while not terminated:
     action = env.action_space.sample(info["action_mask"])
     observation, reward, terminated, _, info = env.step(action)
@@ -23,7 +24,7 @@ observations, infos = envs.reset(seed=1)
 episodes = solved = 0
 for _ in range(200):
     masks = envs.action_masks()
-    actions = np.where(masks, rng.random(masks.shape), -1).argmax(axis=1)
+    actions = np.where(masks, rng.random(masks.shape), -1).argmax(axis=1)  # a random legal one
     observations, rewards, ended, _, infos = envs.step(actions)
     episodes += ended.sum()
     solved += rewards.sum()

@@ -12,6 +12,7 @@ import tilefall
 
 
 def turn_text(board: tilefall.Board) -> str:
+    """The board as CodinGame sends it: rows from the top, with -1 for an empty cell."""
     rows = (" ".join(board[x, y] or "-1" for x in range(15)) for y in reversed(range(15)))
     return "\n".join(rows) + "\n"
 
@@ -20,14 +21,16 @@ def referee(command: list[str], seed: int, meddle: bool) -> tuple[tilefall.Repla
     """The game and the seconds of each turn. With `meddle`, the referee makes every other move."""
     rng = random.Random(seed)
     start = board = tilefall.parse([[rng.randrange(5) for _ in range(15)] for _ in range(15)])
-    moves, seconds = [], []
+    moves = []
+    seconds = []
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as bot:
         while legal := tilefall.legal_moves(board):
             if meddle and len(moves) % 2:
                 moves.append(rng.choice(legal))
             else:
-                text, began = turn_text(board), perf_counter()
+                text = turn_text(board)
+                began = perf_counter()
                 print(text, end="", file=bot.stdin, flush=True)
                 moves.append(tuple(map(int, bot.stdout.readline().split())))
                 seconds.append(perf_counter() - began)

@@ -23,13 +23,16 @@ def search(board, seconds, seed):
 
 
 def compare(folder, *words):
-    """On five boards. First moves score 1000 + (0, 1, 4, 9, 16), and the best games 4 more."""
+    """Run the benchmark on five boards.
+
+    Always taking the first move scores 1000 + (0, 1, 4, 9, 16) on them, and the best games 4 more.
+    """
     boards = folder / "boards.txt"
     boards.write_text("\n\n".join(f"aabbaa{'c' * tiles}" for tiles in range(2, 7)))
     command = [sys.executable, ROOT / "benchmarks/searches.py", *words, "--files", boards]
-    return subprocess.run(
-        command + ["--time", "0.01"] * ("--time" not in words), capture_output=True, text=True
-    )
+    if "--time" not in words:
+        command += ["--time", "0.01"]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 def test_the_examples_find_the_best_games_and_the_benchmark_says_so(tmp_path):
