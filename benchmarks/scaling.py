@@ -6,12 +6,14 @@ Every case is a whole process under a 1 GB cap on its data. Times are CPU second
 ratios leave out start-up, so linear growth shows as about 10 and streaming as a flat peak.
 """
 
+import base64
 import json
 import os
 import resource
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 from random import Random
 
@@ -22,6 +24,9 @@ random = Random(0)
 
 def rows(width, height, colors, gap=""):
     return "".join(gap.join(random.choices(colors, k=width)) + "\n" for _ in range(height))
+
+
+# Each of these makes the files for one command, and each file is a series of pieces of text.
 
 
 def uva339(games):
@@ -52,6 +57,10 @@ def boards(count):
     ]
 
 
+def link(board_file):
+    return f"#puzzle-1={base64.urlsafe_b64encode(zlib.compress(board_file.encode())).decode()}\n"
+
+
 GROWTH = [  # what grows, the command, a maker of its files, the usual size
     ("uva339 games", "judge uva339", uva339, 300),
     ("uva339 columns of 1000", "judge uva339", one_color, 100),
@@ -69,6 +78,11 @@ REFUSALS = [  # the limit, the command, its files as (piece, repeats) pairs
     ("columns of a list", "verify", [[("[[", 1), ("1," * 1000, 8000), ("]]", 1)], []]),
     ("colors", "verify", [[(" ".join(map(str, range(1000))) + "\n", 1000)], []]),
     ("game ID size", "verify", [[("99999x99999:", 1), ("1," * 1000, 8000)], []]),
+    ("cells of a file", "verify", [[("size: 1000x1000\naa\n", 1000)], []]),
+    ("cells in JSON", "verify", [[('{"width":1000,"height":1000,"rows":[[1]]}\n', 1000)], []]),
+    ("cells in links", "verify", [[(link("size: 1000x1000\naa"), 1000)], []]),
+    ("one link", "verify", [[(link("a" * 10 * MEGABYTE), 1)], []]),
+    ("all links", "verify", [[(link(("a" * 1000 + "\n") * 1000), 1000)], []]),
     ("moves", "verify", [[("aa", 1)], [("0 0\n", limits.MAX_LINES)]]),
     (
         "moves in JSON",
@@ -109,10 +123,12 @@ def measure(command, files, status):
 def growth():
     print(f"{'input':24}{'size':>7}{'seconds':>9}{'MB':>6}{'at 10x':>9}{'MB':>6}{'ratio':>7}")
     for name, command, make, size in GROWTH:
-        start = min(measure(command, make(1), 0)[0] for _ in range(3))
-        (once, peak), (ten, top) = (measure(command, make(n), 0) for n in (size, 10 * size))
-        ratio = (ten - start) / (once - start)
-        print(f"{name:24}{size:7}{once:9.2f}{peak:6.0f}{ten:9.2f}{top:6.0f}{ratio:7.1f}")
+        startup = min(measure(command, make(1), 0)[0] for _ in range(3))
+        seconds, peak = measure(command, make(size), 0)
+        seconds_10x, peak_10x = measure(command, make(10 * size), 0)
+        ratio = (seconds_10x - startup) / (seconds - startup)
+        usual = f"{size:7}{seconds:9.2f}{peak:6.0f}"
+        print(f"{name:24}{usual}{seconds_10x:9.2f}{peak_10x:6.0f}{ratio:7.1f}")
 
 
 def refusals():

@@ -1,3 +1,5 @@
+"""Every format: how files are saved, keys, errors, limits and round trips."""
+
 import json
 import re
 
@@ -13,9 +15,7 @@ from tilefall.formats import limits
 from tilefall.formats.boards import read_boards, write_boards
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard
-from tilefall.formats.moves import claims_in
 from tilefall.formats.registry import READERS
-from tilefall.formats.solutions import moves_text, solution_line
 from tilefall.formats.sources import stream_lines
 
 PLAIN = "1 . .\n2 1 .\n2 3 3\n"
@@ -26,10 +26,6 @@ def shape(board):
     """The board with its colors numbered in order of appearance."""
     numbers = {}
     return [[numbers.setdefault(tile, len(numbers)) for tile in col] for col in board.columns]
-
-
-def claims(text):
-    return claims_in(Document(text, "s"))
 
 
 SAMPLES = [
@@ -48,12 +44,6 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(text, save):
     assert parse(SAVED[save](text)) == parse(text)
 
 
-@pytest.mark.parametrize("save", SAVED)
-def test_moves_as_people_save_them(save):
-    (claim,) = claims(SAVED[save]("0 1 right\n2 0 -1\n10 3 Up\n"))
-    assert claim.moves == ((0, 1, "right"), (2, 0, "left"), (10, 3, "up"))
-
-
 @pytest.mark.parametrize(
     "given_as",
     [
@@ -67,8 +57,8 @@ def test_moves_as_people_save_them(save):
         "Level,,\n1,,\n2,1,\n2,3,3",
         "Level 2\n1..\n21.\n233",
         "1\ufe0f\u20e3..\n21.\n233",
-        "[[1, None, None], [2, 1, -1], [2, 3, 3]]",
-        'board = [\n  ["1", "", null],  # top\n\n  ["2", "1", "."],\n  ["2", "3", "3"],\n]',
+        "[[1, None, None], [2, 1, None], [2, 3, 3]]",
+        'board = [\n  ["1", "", ""],  # top\n\n  ["2", "1", "."],\n  ["2", "3", "3"],\n]',
         "[1, -1, -1]\n[2, 1, -1]\n[2, 3, 3]",
         "['1..', '21.', '233']",
         "((1, -1, -1), (2, 1, -1), (2, 3, 3))",
@@ -151,7 +141,7 @@ def test_each_format_brings_its_rules():
         ("ab\nabc\nabc", 1, "2 cells but line 2 has 3"),
         ("RGB\nRRRR\nGGRR", 1, "3 cells"),
         ("1 2\n1 2 3\n1 2", 2, "3 cells but line 1 has 2"),
-        ("ab\nab\nstray words\nab", 3, "cells|not a color"),
+        ("ab\nab\nstray words\nab", 3, "more rows or a new board"),
         ("# c\nab\n.b", 2, r"\(0, 1\) floats.*upside down"),
         ("a?\nab", 1, "not a color"),
         ("a 1.5\na b", 1, "not a color"),
@@ -254,6 +244,8 @@ def test_files(tmp_path):
         lambda: "a\n" * (limits.MAX_SIDE + 1),
         lambda: [[1] * (limits.MAX_SIDE + 1)],
         lambda: [list(range(limits.MAX_COLORS + 1))],
+        lambda: "size: 1000x1000\na\n" * 21,
+        lambda: '{"width": 1000, "height": 1000, "rows": [[1]]}' * 21,
         lambda: "99999x99999:1",
         lambda: "99999 99999 2\nRG",
     ],
@@ -265,6 +257,7 @@ def test_limits(make):
 
 def test_the_limits_themselves_are_allowed():
     assert parse("a" * limits.MAX_SIDE).width == parse("a\n" * limits.MAX_SIDE).height
+    assert len(parse_all("size: 1000x1000\na\n" * 20)) * 1000**2 == limits.MAX_FILE_CELLS
     assert len(parse([list(range(limits.MAX_COLORS))]).colors) == limits.MAX_COLORS
 
 
@@ -284,7 +277,7 @@ def boards(draw):
     least = RULE_SETS[rules].size if RULE_SETS[rules].walled else (1, 1)
     width, height = (draw(st.integers(side, side + 3)) for side in least)
     columns = [draw(st.lists(colors, max_size=height)) for _ in range(width)]
-    name = draw(st.sampled_from(["", "1-04", "<b> #2: [x]", '"so" 2x2:1']))
+    name = draw(st.sampled_from(["", "1-04", "<b> #2: [x]", '"so" 2x2:1']) | st.text())
     moves = draw(st.none() | st.integers(0, 99))
     return Board(columns, height, rules, name=name, moves=moves, exact=draw(st.booleans()))
 
@@ -319,18 +312,6 @@ def test_writers():
             write_boards([unfit], format)
 
 
-def test_solutions_round_trip():
-    moves = ((0, 1), (2, 0))
-    facts = {"score": 7, "cleared": False, "tiles_left": 2}
-    line = solution_line(EXPECTED, moves=moves, **facts, proven=True, seconds=1, penalty="total")
-    for text in line, json.dumps([json.loads(line)], indent=2), line.encode("utf-16"):
-        (claim,) = claims(text)
-        assert (claim.moves, claim.score, claim.penalty) == (moves, 7, "total")
-    for text in moves_text(moves), json.dumps(moves), "x,y\n(0, 1)\n(2, 0)":
-        assert claims(text)[0].moves == moves
-    assert claims("-1\n")[0].moves is None
-
-
 @settings(max_examples=1000)
 @given(ARBITRARY, st.sampled_from([None, None, None, *READERS]))
 def test_any_text_gives_boards_that_round_trip_or_our_error(text, format):
@@ -342,15 +323,6 @@ def test_any_text_gives_boards_that_round_trip_or_our_error(text, format):
     assert found
     for board in found:
         assert described(parse(str(board))) == described(board)
-
-
-@settings(max_examples=400)
-@given(ARBITRARY)
-def test_any_text_gives_claims_or_our_error(text):
-    try:
-        assert claims(text)
-    except InputError as error:
-        assert error.source == "s"
 
 
 def test_public_data(data):

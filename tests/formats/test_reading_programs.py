@@ -14,6 +14,7 @@ from tilefall.core.registry import RULE_SETS
 from tilefall.formats import boards as reader
 from tilefall.formats import registry
 from tilefall.formats.boards import read, write_boards
+from tilefall.formats.link import fragment
 from tilefall.render.terminal import board_text, print_board
 
 AWKWARD = ["a", "A", "light blue", "none", "NA", "0", "1", "01", ".", "-", "#", "x", "3", "b c"]
@@ -26,6 +27,7 @@ PALETTES += [
     ["row", "1", "2", "3"],
     "红绿🟥①ß",
     ["import", "x"],
+    ["empty", "wall", "x", "0", "rgg", "rbb", "\u2b1b"],
 ]
 
 
@@ -48,9 +50,18 @@ ANY_COLORS = st.lists(st.text(min_size=1, max_size=5), min_size=1, max_size=4)
 
 @settings(max_examples=500)
 @given(boards(st.sampled_from(PALETTES) | ANY_COLORS))
-def test_every_board_reads_back_from_what_it_prints(board):
-    (again,), notices = read(str(board).encode())
-    assert (again, again.name, again.moves, notices) == (board, board.name, board.moves, [])
+def test_every_board_reads_back_from_its_file_its_json_and_its_link(board):
+    for text in str(board), write_boards([board], "json"), fragment(board):
+        (again,), notices = read(text.encode())
+        assert (again, again.name, again.moves, notices) == (board, board.name, board.moves, [])
+
+
+@pytest.mark.parametrize("top", ["x", "empty", "wall", "\u2b1b", "a"])
+def test_a_full_puzzle_that_starts_with_a_run_reads_back(top):
+    board = Board([["b" if x % 2 else "c", *[top] * 6] for x in range(5)], 7, "mayan")
+    drawn = f"mayan, 5x7\n{board_text(board)}"
+    for text in str(board), write_boards([board], "json"), fragment(board), drawn:
+        assert read(text) == ([board], [])
 
 
 @pytest.mark.parametrize(
@@ -74,6 +85,7 @@ def test_a_small_generated_puzzle_keeps_its_size():
 
 
 DRAWN = [["red", "r", "light blue", "none"], "aA0", ["\U0001f7e5", "10"], [*map(str, range(45))]]
+DRAWN += [["\u2764\ufe0f", "\u2764", "\uff41", "a"], ["x", "empty", "-", "#"]]
 
 
 @given(boards(st.sampled_from(DRAWN)))

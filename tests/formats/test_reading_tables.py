@@ -97,20 +97,20 @@ def test_any_mix_of_labels(rows, gap, axis, place, count):
         ("012~122~133", "samegame", "012/122/133", "0 to 2 may be labels"),
         ("1,2,2~2,1,1~3,3,1", "samegame", "122/211/331", "1 to 3 may be labels"),
         ("a b c~b b a~a c c", "samegame", "abc/bba/acc", "a to c may be labels"),
-        (",C,A,D~1,r,g,g~3,r,y,y", "samegame", ".CAD/1rgg/3ryy", "the top row may be labels"),
-        ("1 r g~2 r b~4 b r", "samegame", "1rg/2rb/4br", "the left column may be labels"),
+        (",C,A,D~1,r,g,g~3,r,y,y", "samegame", ".CAD/1rgg/3ryy", "may be a title or labels"),
+        ("1 r g~2 r b~4 b r", "samegame", "1rg/2rb/4br", "left column may be a title or labels"),
         ("1 2~a b", "samegame", "12/ab", "1 to 2 may be labels"),
         ("123~abc", "samegame", "123/abc", "1 to 3 may be labels"),
         (",0,1~0,1,2~1,2,2", "samegame", ".01/012/122", "0 to 1 may be labels"),
         ("3x3~33x~x3x~33x", "samegame", "3x3/33x/x3x/33x", "may be the size"),
         ("3x5~abb~aab", "samegame", "3x5/abb/aab", "may be the size"),
         ("2 3 2~1 1 2~1 2 2", "samegame", "232/112/122", "header"),
-        ("abcde~fghif", "samegame", "abcde/fghif", "may be a title"),
+        ("easy~rggb~rbbg", "samegame", "easy/rggb/rbbg", "may be a title"),
         ("red~red", "samegame", "red/red", "one column of words"),
         ("abcde", "samegame", "abcde", "no two cells are alike"),
-        ("0 0 0 0~2 0 0 3~1 2 0 3~1 1 4 4", "former", "0000/2003/1203/1144", "0 may be an empty"),
-        ("01~11", "samegame", "01/11", "0 may be an empty"),
-        ("[[0, 1],~[1, 1]]", "tatham", "01/11", "0 may be an empty"),
+        ("0 0 0 0~2 0 0 3~1 2 0 3~1 1 4 4", "former", "0000/2003/1203/1144", "'0' may be an empty"),
+        ("01~11", "samegame", "01/11", "'0' may be an empty"),
+        ("[[0, 1],~[1, 1]]", "tatham", "01/11", "'0' may be an empty"),
         ("[1, 2, 1, 1]", "samegame", "1211", "may hold several rows"),
         ("{1, 2, 1,~1}", "samegame", "1211", "may hold several rows"),
         ("  BBA~  BAA", "move-the-box", "BBA/BAA", "spaces may be empty"),
@@ -128,7 +128,7 @@ def test_two_readings_are_refused_and_the_line_offered_settles_it(text, rules, r
 
 
 @pytest.mark.parametrize(
-    "text", ["ab~~ba~~ab", "ab~ba~~ab", "ab~ba~~ab~ba", "aab~abb~~3x2", "rules: tatham~ab~~ab"]
+    "text", ["ab~~ba~~ab", "ab~ba~~ab", "ab~ba~~ab~ba", "aab~abb~~cbb", "rules: tatham~ab~~ab"]
 )
 def test_neither_part_is_a_board_if_a_blank_line_may_be_a_slip(text):
     (only,) = read(text.replace("~", "\n")).boards
@@ -154,12 +154,11 @@ def test_a_board_below_another_s_keys_is_not_given_other_rules():
         ("123~213~321", "123/213/321"),
         ("5", "5"),
         ("[[5]]", "5"),
-        ("3x5", "3x5"),
         ("10~01", "10/01"),
         ("0.~11", "0./11"),
         ("|  |~|21|~|21|", "../21/21"),
         ("rules: samegame~1rgg~2rbb~3brr", "1rgg/2rbb/3brr"),
-        ("name: x~3x3~rgg~rbb~brr", "3x3/rgg/rbb/brr"),
+        ("rules: samegame~3x3~rgg~rbb~brr", "3x3/rgg/rbb/brr"),
         ("size: 4x4~1122122133113322", "1122/1221/3311/3322"),
         ("size: 3x2~int a[] = {1, 1, 2, 1, 2, 2};", "112/122"),
         ("size: 2x2~['r', 'g', 'r', 'r']", "rg/rr"),
@@ -182,8 +181,8 @@ def test_a_lone_digit_is_a_board_where_no_moves_are_counted():
 
 
 def test_a_row_of_words_with_separators_is_a_board():
-    assert reading("cat;dog") == (Board([["cat"], ["dog"]], 1), "")
-    assert reading("cat,dog,fox") == (Board([["cat"], ["dog"], ["fox"]], 1), "")
+    assert reading("cat;cat") == (Board([["cat"], ["cat"]], 1), "")
+    assert reading("cat,dog,dog") == (Board([["cat"], ["dog"], ["dog"]], 1), "")
 
 
 @pytest.mark.parametrize(
@@ -225,7 +224,6 @@ def test_a_size_that_matches_ends_all_guessing():
         "rgg # top~rbb~brr  # the floor",
         "r,g,g # 1~r,b,b # 2~b,r,r # 3",
         "# my first board~r g g~r b b~b r r",
-        "rgg~#rgb~rbb~brr",
         "char b[3][3] = {~ {'r','g','g'}, // top~ {'r','b','b'}, /* x */~ {'b','r','r'}~};",
         'String[] rows = new String[] {"rgg", "rbb", "brr"};',
         'const rows: string[] = [~"rgg",~"rbb",~"brr",~];',
@@ -247,7 +245,7 @@ def test_frames_comments_and_arrays_need_no_guess(text):
         ("3x3~rgg~rbb~brr", LETTERS, "'3x3' as the size"),
         ("3 x 3~~rgg~rbb~brr", LETTERS, "as the size"),
         ("3x2~~xab~xxb", "xab/xxb", "as the size"),
-        ("size: 2x3~rgg~rbb", "rgg/rbb", "rows by columns"),
+        ("2x3~~rgg~rbb", "rgg/rbb", "as the size"),
         ("size: 4x2~rgg", "..../rgg.", "adding empty columns"),
         ("size: large~rgg", "rgg", "as a title"),
         ("#top~rgbb~rrbb", "rgbb/rrbb", "'#top' as a comment"),
@@ -337,6 +335,9 @@ def test_changes_to_the_rules_are_passed_on_as_written():
         ("2 3 4~1 1 2 2~1 2 1 1~2 2 1 2", 1, "'moves rows columns'.*'moves: 2'"),
         ("2 3 4~aabb~abab~bbaa", 1, "'moves rows columns'"),
         ("2 3~aab~abb", 1, "'rows columns'"),
+        ("size: 2x3~rgg~rbb", 2, r"make 3x2.*size of 2x3 \(width first\)"),
+        ("size: 3x2~rg~rb~br", 2, "make 2x3"),
+        ("hello world", 1, "no two cells are alike"),
         ("size: 2x2~rgg", 2, "more than the size"),
         ("names: red, blue~12", 1, "names gives"),
     ],

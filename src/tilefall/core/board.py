@@ -1,4 +1,4 @@
-"""The board. docs/architecture.md has the glossary."""
+"""The board: its tiles, size and rules, and the name and move limit that a puzzle comes with."""
 
 import json
 from collections import Counter
@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, ClassVar
 
-from tilefall.core.printing import legend, row_texts, top_down
+from tilefall.core.printing import legend, name_text, row_texts, top_down
 from tilefall.core.registry import rule_set
 from tilefall.core.rules import Rules
-from tilefall.core.words import printable
 from tilefall.errors import InputError
 
 Cell = tuple[int, int]  # x counts columns from the left and y rows from the bottom, both from 0
@@ -68,26 +67,43 @@ class Board:
             return self.columns[x][y]
         return None
 
-    _repr_svg_: ClassVar[Callable[["Board"], str]]  # see notebook.py
-    __iter__ = None  # or Python would iterate through __getitem__
+    _repr_svg_: ClassVar[Callable[["Board"], str]]  # how a notebook draws it; set by notebook.py
+    __iter__ = None  # without this, Python would try to iterate by calling __getitem__(0)
 
     def __str__(self) -> str:
         """The board file of this board, without the final line break."""
-        rules, colors = rule_set(self.rules), self.colors
-        is_small = rules.walled and (self.width < rules.size[0] or self.height < rules.size[1])
-        names = legend(colors, rules.walled)
-        cell = {color: cell for cell, color in names.items()}
-        columns = [[cell.get(tile, tile) for tile in column] for column in self.columns]
-        keys = {
-            "name": printable(" ".join(self.name.split())),
-            "rules": self.rules,
-            "size": is_small and f"{self.width}x{self.height}",
-            "moves": self.moves is not None and str(self.moves),
-            "exact": self.exact and "yes",
-            "names": names and json.dumps(names),
-        }
-        lines = [f"{key}: {value}" for key, value in keys.items() if value]
-        return "\n".join(lines + row_texts(top_down(columns, self.height, ".")))
+        rules = rule_set(self.rules)
+        names = legend(self.colors, zero_is_empty=rules.walled)
+        if not names and must_name_colors(self):
+            names = {color: color for color in self.colors}
+
+        lines = []
+        if self.name:
+            lines.append(f"name: {name_text(self.name)}")
+        lines.append(f"rules: {self.rules}")
+        if rules.walled and (self.width < rules.size[0] or self.height < rules.size[1]):
+            lines.append(f"size: {self.width}x{self.height}")  # or a reader would pad it
+        if self.moves is not None:
+            lines.append(f"moves: {self.moves}")
+        if self.exact:
+            lines.append("exact: yes")
+        if names:
+            lines.append(f"names: {json.dumps(names)}")
+
+        spelling = {color: cell for cell, color in names.items()}
+        columns = [[spelling.get(tile, tile) for tile in column] for column in self.columns]
+        lines += row_texts(top_down(columns, self.height, "."))
+        return "\n".join(lines)
+
+
+def must_name_colors(board: Board) -> bool:
+    """Whether a file of this board has to say that each of its colors is one.
+
+    A Mayan board that is full and starts with a run looks just like one whose author wrote a
+    letter such as x for the empty cells, and a reader may refuse it as that.
+    """
+    is_full = board.tiles_left == board.width * board.height
+    return is_full and rules_of(board).oddity(board) is not None
 
 
 def rules_of(board: Board) -> Rules:

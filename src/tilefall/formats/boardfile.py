@@ -1,10 +1,10 @@
 """The board file: optional `key: value` lines, then rows from the top down.
 
-Where rows could be read in two ways, keys settle it: they are tiles. Without keys they are refused.
+This format also takes any text that no other format claims, such as a spreadsheet's CSV or a list
+pasted from code. The `table` package finds the boards and their rows in such text.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 
 from tilefall.core.board import Board
@@ -14,16 +14,16 @@ from tilefall.errors import InputError
 from tilefall.formats import foreign, keys
 from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard, attempt, build, padded_to, shape, span
+from tilefall.formats.draft import Draft, Trust
+from tilefall.formats.grid import BadBoard, attempt, folded, padded_to, shape, used_columns
 from tilefall.formats.keys import Settings
-from tilefall.formats.limits import MAX_SIDE
 from tilefall.formats.table import lists
-from tilefall.formats.table.blocks import Block, blocks_in
-from tilefall.formats.table.doubts import check_comment, doubt_text, zeros
+from tilefall.formats.table.blocks import Block
+from tilefall.formats.table.boundaries import blocks_in
+from tilefall.formats.table.comments import check_comments
 from tilefall.formats.table.layout import table_in
 from tilefall.formats.table.notes import Notes
 from tilefall.formats.table.rows import as_grid, is_grid
-from tilefall.formats.text import tidy_name
 
 
 def recognizes(document: Document) -> bool:
@@ -33,61 +33,63 @@ def recognizes(document: Document) -> bool:
     return True
 
 
-def _as_printed(block: Block, given: Settings) -> list[Row]:
-    """The rows, if they stand below keys just as a board prints them, or have just the size."""
-    if not block.keys or not (rows := as_grid(block.rows)):
-        return []
-    is_printed = row_texts([row.cells for row in rows]) == [line.text for line in block.rows]
-    return rows if is_printed or given.size == shape(rows) else []
+def _is_spelled_as_printed(rows: list[Row], block: Block) -> bool:
+    return row_texts([row.cells for row in rows]) == [line.text for line in block.rows]
 
 
-def _typed(block: Block, given: Settings) -> tuple[list[Row], Settings]:
+def _typed_rows(block: Block, given: Settings) -> tuple[list[Row], Settings]:
     """The rows of a block that has no lists, and `given` with what was found around them."""
     if not block.rows:
-        why = "; a line that starts with '#' is a comment, never a wall or a color"
-        raise InputError("this board has no rows" + why * bool(block.comments), line=block.line)
-    if not (rows := _as_printed(block, given)):
-        lines, rows, given = table_in(block.rows, given, block.notes)
-        if not is_grid(rows):
-            return rows, given  # for `build` to say what is wrong
-        doubt_text(lines, rows, rule_set(given.rules), block.notes)
-    for comment in block.comments[-MAX_SIDE:]:
-        check_comment(comment, block.rows[-1], rows, block.notes)
+        cause = "this board has no rows"
+        if block.comments:
+            cause += "; a line that starts with '#' is a comment, never a wall or a color"
+        raise InputError(cause, line=block.line)
+    # Below keys, lines that are spelled as we print them or have the stated size are all rows.
+    rows = as_grid(block.rows) if block.keys else []
+    if not (rows and (given.size == shape(rows) or _is_spelled_as_printed(rows, block))):
+        rows, given = table_in(block.rows, given, block.notes)
+    if block.comments and is_grid(rows):
+        check_comments(block.comments, block.rows[-1], rows, block.notes)
     return rows, given
 
 
-def _sized(rows: list[Row], given: Settings, notes: Notes) -> Board:
-    size, line = given.size, rows[0].line
-    if size and min(size) > 1 and sorted(shape(rows)) == [1, size[0] * size[1]]:  # all in a line
-        cells = [cell for row in rows for cell in row.cells if cell]
-        rows = [Row(line, cells[at : at + size[0]]) for at in range(0, len(cells), size[0])]
-    elif size and size != shape(rows) == size[::-1]:
-        size = shape(rows)
-        notes.tell("reading the size as rows by columns; write the width first", line)
-    elif size and size[0] > span(rows).stop and size != padded_to(rule_set(given.rules)):
-        notes.tell(f"adding empty columns at the right, up to {size[0]}", line)
-    return build(rows, given.rules, size, given.names)
+def _fitted(rows: list[Row], given: Settings, notes: Notes) -> list[Row]:
+    """`rows`, cut to the stated size if all the cells stand in one line."""
+    if not given.size:
+        return rows
+    width, height = given.size
+    line = rows[0].line
+    if min(width, height) > 1 and sorted(shape(rows)) == [1, width * height]:
+        return folded([cell for row in rows for cell in row.cells if cell], width, line)
+    is_padded_anyway = given.size == padded_to(rule_set(given.rules))
+    if width > used_columns(rows).stop and len(rows) <= height and not is_padded_anyway:
+        notes.tell(f"adding empty columns at the right, up to {width}", line)
+    return rows
 
 
-def _board(rows: list[Row], given: Settings, block: Block, is_literal: bool) -> Board:
-    board, notes = _sized(rows, given, block.notes), block.notes
-    doubts = [] if is_literal else notes.doubts + zeros(rows, rule_set(given.rules))
-    if doubts and not block.keys:
-        cause, cure, line = doubts[0]
-        settling = f"put the line 'rules: {given.rules}' above the rows"
-        raise InputError(f"{cause}; if so, {cure}; if not, {settling}", line=line)
-    if doubts and "size" not in block.keys and not _as_printed(block, given):
-        for cause, cure, line in doubts:
-            notes.tell(f"reading it all as tiles, though {cause}; if so, {cure}", line)
-    return replace(board, name=_name(block), moves=given.moves, exact=given.exact)
+def _trust(rows: list[Row], given: Settings, block: Block) -> Trust:
+    if "rules" not in block.keys:
+        return Trust.BARE
+    # We print every cell, so a board that has to be padded was typed by someone else.
+    width, height = shape(rows)
+    least_width, least_height = given.size or padded_to(rule_set(given.rules))
+    is_whole = width >= least_width and height >= least_height
+    if block.lists:  # as we print one column of words
+        is_printed = width == 1
+    else:
+        is_printed = len(rows) == len(block.rows) and _is_spelled_as_printed(rows, block)
+    return Trust.PRINTED if is_whole and is_printed else Trust.STATED
 
 
-def _name(block: Block) -> str:
-    return tidy_name(block.keys["name"].text) if "name" in block.keys else ""
+def _draft(rows: list[Row], given: Settings, block: Block, name: str) -> Draft:
+    rows = _fitted(rows, given, block.notes)
+    sure_colors = set((given.names or {}).values())
+    return Draft(rows, given, _trust(rows, given, block), name, block.notes.doubts, sure_colors)
 
 
-def _boards(block: Block, rules: str | None, document: Document) -> list[Board | BadBoard]:
-    is_literal = document.is_literal
+def _drafts(block: Block, rules: str | None, document: Document) -> list[Draft | BadBoard]:
+    """The board of `block`, or its boards if it is a list of them."""
+    name = keys.name_of(document.exact_text(block.keys["name"])) if "name" in block.keys else ""
     try:
         given = keys.settings(block.keys, rules, document.fallback_rules)
         if block.error:
@@ -95,17 +97,17 @@ def _boards(block: Block, rules: str | None, document: Document) -> list[Board |
         if block.lists:
             grids = lists.grids(block.lists, block.notes)
         else:
-            rows, given = _typed(block, given)
+            rows, given = _typed_rows(block, given)
             grids = [rows]
     except InputError as error:
-        return [BadBoard(_name(block), error)]
-    return [attempt(_board, rows, given, block, is_literal, name=_name(block)) for rows in grids]
+        return [BadBoard(name, error)]
+    return [attempt(_draft, rows, given, block, name, name=name) for rows in grids]
 
 
-def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
-    blocks = blocks_in(document, rules or document.fallback_rules, notes := Notes())
-    for block in blocks:
-        yield from _boards(block, rules, document)
+def read(document: Document, rules: str | None) -> Iterator[Draft | BadBoard]:
+    notes = Notes()
+    for block in blocks_in(document, rules or document.fallback_rules, notes):
+        yield from _drafts(block, rules, document)
         notes.notices += block.notes.notices
     for cause, line in sorted(notes.notices, key=lambda notice: notice[1]):
         document.tell(cause, line)

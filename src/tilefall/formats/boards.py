@@ -1,7 +1,7 @@
-"""Reading and writing boards in any format."""
+"""Reading and writing boards in any format: `parse`, `load`, and what the commands use."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,11 +10,12 @@ from tilefall.core.board import Board
 from tilefall.core.registry import rule_set
 from tilefall.errors import InputError
 from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard
+from tilefall.formats.draft import Draft, finish
+from tilefall.formats.grid import BadBoard, attempt
+from tilefall.formats.limits import MAX_FILE_CELLS
 from tilefall.formats.notices import Notice, notice
 from tilefall.formats.registry import FORMATS, READERS, WRITERS
 from tilefall.formats.sources import PathLike, source_name
-from tilefall.formats.text import clean, tidy_name
 
 
 class Reading(NamedTuple):
@@ -24,6 +25,7 @@ class Reading(NamedTuple):
     notices: list[Notice]
 
     def logged(self) -> "Reading":
+        """Log the notices, and return this reading."""
         for each in self.notices:
             notice(*each)
         return self
@@ -42,41 +44,65 @@ def _check_format(format: str, known: Iterable[str]) -> None:
 
 
 def _recognized(document: Document) -> str:
-    return next(name for name, f in FORMATS.items() if f.reads and f.module.recognizes(document))
+    """The name of the first format that recognizes `document`. The last one takes any text."""
+    readers = (name for name, format in FORMATS.items() if format.reads)
+    return next(name for name in readers if FORMATS[name].module.recognizes(document))
 
 
 def open_boards(path: PathLike) -> Document:
-    return Document.open(path, max(each.max_bytes for each in FORMATS.values()))
+    return Document.open(path, max(format.max_bytes for format in FORMATS.values()))
+
+
+def _finished(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
+    """The boards that the document's format finds. Each draft is checked here, and only here."""
+    cells = 0
+    for found in FORMATS[document.format].module.read(document, rules):
+        if isinstance(found, Draft):
+            found = attempt(finish, found, document, name=found.name)
+        if isinstance(found, Board):
+            cells += found.width * found.height
+        if cells > MAX_FILE_CELLS:
+            cause = f"its boards have more than the limit of {MAX_FILE_CELLS:,} cells in all"
+            raise InputError(cause, document.source)
+        yield found
+
+
+def _with_source(boards: list[Board | BadBoard], document: Document) -> Iterator[Board | BadBoard]:
+    """`boards`, with the file's name for those that have none, and the file in each error."""
+    stem = Path(document.source or "").stem
+    for number, board in enumerate(boards, 1):
+        default_name = f"{stem}#{number}" if stem and len(boards) > 1 else stem
+        name = board.name or default_name
+        if isinstance(board, BadBoard):
+            cause = f"{board.error.cause} (read as {FORMATS[document.format].title})"
+            yield BadBoard(name, InputError(cause, document.source, board.error.line))
+        else:
+            yield board if name == board.name else replace(board, name=name)
 
 
 def read(content: Any, rules: str | None = None, format: str | None = None) -> Reading:
     """Read a Document, or anything that `parse_all` takes. Nothing is logged."""
     document = content if isinstance(content, Document) else _document(content, None)
     if rules is not None:
-        rule_set(rules)
+        rule_set(rules)  # unknown rules are the caller's fault, and not one board's
     if format is not None:
         _check_format(format, READERS)
-    document.format, document.is_named = format or _recognized(document), bool(format)
-    chosen, source = FORMATS[document.format], document.source
-    document.check_length(chosen.max_bytes)
-    boards = list(chosen.module.read(document, rules))
+    document.format = format or _recognized(document)
+    document.is_format_chosen = format is not None
+    document.check_length(FORMATS[document.format].max_bytes)
+
+    boards = list(_finished(document, rules))
     if not boards:
-        raise InputError("there is no board in it" if source else "there is no board", source)
-    stem = tidy_name(clean(Path(source or "").stem))
-    for at, board in enumerate(boards):
-        name = board.name or (f"{stem}#{at + 1}" if stem and len(boards) > 1 else stem)
-        if isinstance(board, BadBoard):
-            cause = f"{board.error.cause} (read as {chosen.title})"
-            boards[at] = BadBoard(name, InputError(cause, source, board.error.line))
-        elif name != board.name:
-            boards[at] = replace(board, name=name)
-    return Reading(boards, list(dict.fromkeys(document.notices)))
+        cause = "there is no board in it" if document.source else "there is no board"
+        raise InputError(cause, document.source)
+    notices = list(dict.fromkeys(document.notices))
+    return Reading(list(_with_source(boards, document)), notices)
 
 
 def read_boards(
     path: PathLike, *, rules: str | None = None, format: str | None = None
 ) -> list[Board | BadBoard]:
-    """For a command: the boards of the file at `path`, or of stdin for "-". Logs the notices."""
+    """For a command: the boards of a file, of stdin for "-", or of a link. Logs the notices."""
     return read(open_boards(path), rules, format).logged().boards
 
 
@@ -123,12 +149,12 @@ def parse(
 
 
 def load_all(path: PathLike, *, rules: str | None = None, format: str | None = None) -> list[Board]:
-    """Every board in the file at `path`."""
+    """Every board in the file at `path`, which may also be a link to a puzzle."""
     return read(open_boards(path), rules, format).logged().all()
 
 
 def load(path: PathLike, *, rules: str | None = None, format: str | None = None) -> Board:
-    """The one board in the file at `path`."""
+    """The one board in the file at `path`, which may also be a link to a puzzle."""
     return _only(load_all(path, rules=rules, format=format), source_name(path))
 
 

@@ -1,4 +1,7 @@
-"""CodinGame's turns and tests: 15 lines of 15 numbers, top row first, with -1 for empty."""
+"""CodinGame's SameGame: 15 lines of 15 numbers, top row first, with -1 for empty.
+
+Such a board comes on stdin at each turn of a game, and as "testIn" in the JSON file of a test.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -15,31 +18,36 @@ from tilefall.formats.table.rows import split_rows
 from tilefall.formats.text import TextLine, fields, quoted
 
 SIDE = 15
-_CELLS = {"-1", *"0123456"}
+_EMPTY = "-1"
+_CELLS = {_EMPTY, *"0123456"}
+
+
+def _row(line: TextLine, rows_above: list[list[str]], source: str) -> list[str]:
+    row = fields(line.text)
+    if len(row) != SIDE or not _CELLS.issuperset(row):
+        cause = f"a row is {SIDE} numbers from -1 to 6, not {quoted(line.text)}"
+        raise InputError(cause, source, line.number)
+    for x, above in enumerate(rows_above[-1] if rows_above else ()):
+        if row[x] == _EMPTY and above != _EMPTY:
+            cell = x, SIDE - len(rows_above)
+            cause = f"the tile at {cell} floats; is the board upside down?"
+            raise InputError(cause, source, line.number)
+    return row
 
 
 def turns(lines: Iterable[TextLine], source: str) -> Iterator[tuple[Board, int]]:
-    """Each board as soon as it has arrived, with the number of its last line."""
+    """Each board that the referee sends, as soon as it has arrived, with its last line's number."""
     filled = (line for line in lines if fields(line.text))
     for first in filled:
         rows: list[list[str]] = []
-        for number, text in chain([first], islice(filled, SIDE - 1)):
-            row = fields(text)
-            if len(row) != SIDE or not _CELLS.issuperset(row):
-                cause = f"a row is {SIDE} numbers from -1 to 6, not {quoted(text)}"
-                raise InputError(cause, source, number)
-            for x, above in enumerate(rows[-1] if rows else ()):
-                if row[x] == "-1" != above:
-                    cell = x, SIDE - len(rows)
-                    cause = f"the tile at {cell} floats; is the board upside down?"
-                    raise InputError(cause, source, number)
-            rows.append(row)
+        for line in chain([first], islice(filled, SIDE - 1)):
+            rows.append(_row(line, rows, source))
         if len(rows) < SIDE:
-            raise InputError(f"the input ends after {len(rows)} of {SIDE} rows", source, number)
-        columns = (
-            tuple(c for c in column if c != "-1") for column in zip(*rows[::-1], strict=True)
-        )
-        yield Board(tuple(columns), SIDE), number
+            cause = f"the input ends after {len(rows)} of {SIDE} rows"
+            raise InputError(cause, source, line.number)
+        columns = zip(*reversed(rows), strict=True)
+        tiles = (tuple(cell for cell in column if cell != _EMPTY) for column in columns)
+        yield Board(tuple(tiles), SIDE), line.number
 
 
 def recognizes(document: Document) -> bool:
@@ -51,10 +59,10 @@ class _Test(TypedDict):
     testIn: str
 
 
-def _test(record: object, line: int, rules: str | None) -> Board:
+def _board(record: object, line: int, rules: str | None) -> Board:
     rows = validated(_Test, record)["testIn"].strip().split("\n")
     return build(split_rows([TextLine(line, row.strip()) for row in rows]), rules or "samegame")
 
 
 def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
-    return (attempt(_test, record, line, rules) for record, line in objects_in(document))
+    return (attempt(_board, record, line, rules) for record, line in objects_in(document))

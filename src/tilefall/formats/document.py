@@ -12,24 +12,28 @@ from tilefall.formats.text import COMMENT, TextLine, clean, numbered
 
 
 class Document:
-    """`data` is empty where the content came as a string, which no binary format can be."""
+    """One input, with what the user says about it. `source` names it in messages."""
 
     def __init__(self, content: str | bytes, source: str | None = None) -> None:
-        self._content, self.source = content, source
+        self._content = content
+        self.source = source
+        # For binary formats. Content that came as a string cannot be in one.
         self.data = content if isinstance(content, bytes) else b""
         self.given: dict[str, Any] = {}  # what the user says of a picture: size, crop or colors
-        self.format, self.is_named = "", False  # that it was read as, and whether the user said so
-        self.is_literal = False  # whether it is a list given to the API, where nothing is in doubt
         self.fallback_rules: str | None = None  # for a board whose own text states no rules
+        self.is_literal = False  # whether it is a list given to the API, where nothing is in doubt
+        self.format = ""  # that it is read as
+        self.is_format_chosen = False  # by the user, and not found from the content
         self.notices: list[Notice] = []
 
     @classmethod
     def open(cls, path: PathLike, max_bytes: int = MAX_BYTES) -> "Document":
-        """The file at `path`, or stdin for "-". Reading stops just past `max_bytes`."""
+        """The file at `path`, stdin for "-", or a link. Reading stops just past `max_bytes`."""
         with opened(path) as file:
             return cls(file.read(max_bytes + 1), source_name(path))
 
     def tell(self, cause: str, line: int | None = None) -> None:
+        """Add a notice for the user."""
         self.notices.append(Notice(cause, self.source, line))
 
     def check_length(self, max_bytes: int) -> None:
@@ -38,19 +42,30 @@ class Document:
 
     @cached_property
     def decoded(self) -> str:
-        """Raises InputError if the content is no text."""
+        """The whole text. Raises InputError if the content is no text."""
         self.check_length(MAX_BYTES)
         text = self._content if isinstance(self._content, str) else decoded(self.data, self.source)
         if "\0" in text:
             raise InputError("this is not a text file; save it as plain text or CSV", self.source)
-        if max(map(text.count, "\r\n")) > MAX_LINES:
+        if max(text.count("\r"), text.count("\n")) > MAX_LINES:
             raise InputError(f"it has more than the limit of {MAX_LINES:,} lines", self.source)
         return text
 
     @cached_property
+    def _exact_lines(self) -> list[TextLine]:
+        return numbered(self.decoded)
+
+    def exact_text(self, line: TextLine) -> str:
+        """A line as it was before cleaning. Names are taken from this, so they lose nothing."""
+        return self._exact_lines[line.number - 1].text
+
+    @cached_property
     def lines(self) -> list[TextLine]:
-        """Every line, cleaned."""
-        return numbered(clean(self.decoded))
+        """Every line, without invisible characters and with look-alikes in their plain form."""
+        if self.decoded.isascii() and "\x1a" not in self.decoded:
+            return self._exact_lines
+        # The line ends are made alike first, so that cleaning cannot join two of them into one.
+        return numbered(clean("".join(f"{line.text}\n" for line in self._exact_lines)))
 
     def filled(self) -> Iterator[TextLine]:
         """The lines that are neither blank nor comments."""

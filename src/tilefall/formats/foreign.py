@@ -21,6 +21,7 @@ _TEXT = {
 
 
 def refuse_binary(head: bytes, source: str | None) -> None:
+    """Raise InputError if `head`, the start of a file, has a known binary format's signature."""
     for pattern, what in _BINARY.items():
         if re.match(pattern, head, re.DOTALL):
             cause = f"this is not a text file but seems to be {what}; give plain text or CSV"
@@ -28,6 +29,9 @@ def refuse_binary(head: bytes, source: str | None) -> None:
 
 
 def refuse_text(head: str, source: str | None) -> None:
+    """Raise InputError if `head`, the start of a text, is plainly something other than rows."""
+    if head.lstrip().startswith("<NA>"):  # pandas's empty cell, and no HTML tag
+        return
     for pattern, what in _TEXT.items():
-        if re.match(pattern, head) and not head.lstrip().startswith("<NA>"):
+        if re.match(pattern, head):
             raise InputError(f"this is no board but seems to be {what}", source)

@@ -3,25 +3,28 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, Literal, Required
 
 from typing_extensions import TypedDict
 
-from tilefall.core.board import Board
+from tilefall.core.board import Board, must_name_colors
 from tilefall.core.validation import validated
 from tilefall.errors import InputError, located
 from tilefall.formats import keys
 from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard, build, check_size
+from tilefall.formats.draft import Draft, Trust, Wording
+from tilefall.formats.grid import BadBoard, check_size, shape
 from tilefall.formats.jsontext import objects_in
 from tilefall.formats.limits import MAX_COLOR_LENGTH
-from tilefall.formats.table import titles
-from tilefall.formats.text import TextLine, quoted, tidy_name
+from tilefall.formats.table import lists, titles
+from tilefall.formats.table.notes import Notes
+from tilefall.formats.text import TextLine, quoted
 
 _HEAD = {"format": "tilefall-boards", "version": 1}
 _ROWS = re.compile(r'"rows"\s*:')
+_ALWAYS_WRITTEN = {"rules", "width", "height", "exact"}
+_WORDING = Wording("null", 'add "rules": "{}"', 'add "names": {}')
 
 
 class _Record(TypedDict, total=False):
@@ -49,66 +52,110 @@ def recognizes(document: Document) -> bool:
     return titles.start(document, _starts) is not None
 
 
-def _cell(cell: Any, names: dict[str, str]) -> str:
-    """The cell as a board file has it. A string joins the `names`: it is exactly that color."""
-    if isinstance(cell, str) and 0 < len(cell) <= MAX_COLOR_LENGTH:
-        names[f'"{cell}'] = cell
-        return f'"{cell}'
-    if cell is None or type(cell) is int:
-        return str(cell)
+def _cell(value: Any, names: dict[str, str]) -> str:
+    """The cell as a board file has it. A string is exactly that color, so it joins the `names`."""
+    if isinstance(value, str) and 0 < len(value) <= MAX_COLOR_LENGTH:
+        cell = f'"{value}'  # the quote keeps the string "1" apart from the number 1
+        names[cell] = value
+        return cell
+    if value is None:
+        return "null"
+    if type(value) is int:
+        return str(value)
     kinds = f"null, a whole number or a name of 1 to {MAX_COLOR_LENGTH} characters"
-    raise InputError(f"a cell is {kinds}, not {quoted(json.dumps(cell))}")
+    raise InputError(f"a cell is {kinds}, not {quoted(json.dumps(value))}")
 
 
-def _board(record: dict[str, Any], name: str, rules: str | None, document: Document) -> Board:
-    stated = {key.lower(): value for key, value in record.items() if value is not None}
-    cells, names, texts = validated(_Record, stated)["rows"], dict[str, str](), {}
+def _rows(stated: dict[str, Any], line: int, notes: Notes) -> tuple[list[Row], dict[str, str]]:
+    """The rows of a board's object, and the exact colors of the cells that are strings."""
+    values = stated.get("rows")
+    if values and isinstance(values, list) and all(isinstance(row, str) for row in values):
+        validated(_Record, stated | {"rows": []})
+        tokens = Row(line, [json.dumps(row) for row in values])
+        return lists.rows_of_flat_list(tokens, notes), {}
+    values = validated(_Record, stated)["rows"]
+    if len(set(map(len, values))) != 1 or not values[0]:
+        raise InputError("the rows are missing or differ in length; write null for an empty cell")
+    check_size(len(values[0]), len(values), None)
+    names: dict[str, str] = {}
+    return [Row(line, [_cell(value, names) for value in row]) for row in values], names
+
+
+def _keys(stated: dict[str, Any], document: Document) -> dict[str, TextLine]:
+    """The keys of a board's object that a board file has too, or that must not be skipped."""
+    found = {}
     for key in sorted(stated.keys() - {"name", "names", "width", "height", "rows", *_HEAD}):
         if keys.matters(key, str(stated[key])):
-            texts[key] = TextLine(0, str(stated[key]))
+            found[key] = TextLine(0, str(stated[key]))
         else:
             document.tell(f"skipping the key {quoted(key)}")
-    given = keys.settings(texts, rules, document.fallback_rules)
-    if len(set(map(len, cells))) != 1 or not cells[0]:
-        raise InputError("the rows are missing or differ in length; write null for an empty cell")
-    size = stated.get("width", len(cells[0])), stated.get("height", len(cells))
-    check_size(*size, None)
-    rows = [Row(0, [_cell(cell, names) for cell in row]) for row in cells]
-    is_sized = "width" in stated or "height" in stated
-    board = build(rows, given.rules, size if is_sized else given.size, names)
-    return replace(board, name=name, moves=given.moves, exact=given.exact)
+    return found
+
+
+def _trust(stated: dict[str, Any]) -> Trust:
+    if stated.keys() >= _ALWAYS_WRITTEN:
+        return Trust.PRINTED
+    return Trust.STATED if "rules" in stated else Trust.BARE
+
+
+def _draft(record: dict[str, Any], line: int, rules: str | None, document: Document) -> Draft:
+    stated = {key.lower(): value for key, value in record.items() if value is not None}
+    notes = Notes()
+    rows, names = _rows(stated, line, notes)
+    given = keys.settings(_keys(stated, document), rules, document.fallback_rules)
+    if "width" in stated or "height" in stated:
+        width, height = shape(rows)
+        size = stated.get("width", width), stated.get("height", height)
+        check_size(*size, None)
+        given = given._replace(size=size)
+    listed = stated.get("names")
+    sure_colors = set(map(str, listed.values())) if isinstance(listed, dict) else set()
+    name = stated.get("name", "")
+    given = given._replace(names=names)
+    return Draft(rows, given, _trust(stated), name, notes.doubts, sure_colors, _WORDING)
 
 
 def _records(document: Document) -> Iterator[dict[str, Any]]:
-    """Each board's object. Keys beside "boards" are for all of them."""
-    for first in titles.body(document, _starts)[:1]:
-        for whole, line in objects_in(document, first.number):
-            whole = whole if isinstance(whole, dict) and "boards" in whole else {"boards": [whole]}
-            shared = {key: whole[key] for key in whole.keys() - {"boards", "name"}}
-            with located(document.source, line):
-                yield from (shared | record for record in validated(_File, whole)["boards"])
+    """Each board's object. Keys that stand beside "boards" hold for all of them."""
+    lines = titles.body(document, _starts)
+    if not lines:
+        return
+    for value, line in objects_in(document, lines[0].number):
+        file = value if isinstance(value, dict) and "boards" in value else {"boards": [value]}
+        shared = {key: file[key] for key in file.keys() - {"boards", "name"}}
+        with located(document.source, line):
+            records = validated(_File, file)["boards"]
+        for record in records:
+            yield shared | record
 
 
-def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
-    # The parser keeps no places, so a board is placed at its "rows".
+def read(document: Document, rules: str | None) -> Iterator[Draft | BadBoard]:
+    # The JSON parser keeps no line numbers, so the n-th board is placed at the n-th "rows".
     places = (line.number for line in document.lines for _ in _ROWS.finditer(line.text))
     for record in _records(document):
-        name = tidy_name(str(record.get("name") or ""))
-        line = next(places, None) if "rows" in record else None
+        line = next(places, 0) if "rows" in record else 0
         try:
-            yield _board(record, name, rules, document)
+            yield _draft(record, line, rules, document)
         except InputError as error:
-            yield BadBoard(name, InputError(error.cause, line=line))
+            name = str(record.get("name") or "")
+            yield BadBoard(name, InputError(error.cause, line=line or None))
 
 
 def _text(board: Board) -> str:
-    facts = json.dumps(
-        {key: getattr(board, key) for key in _Record.__annotations__ if key != "rows"}
-    )
+    """The object of one board, with a row a line."""
+    facts = {key: getattr(board, key) for key in _Record.__annotations__ if key != "rows"}
+    if must_name_colors(board):
+        facts["names"] = {color: color for color in board.colors}
     rows = ([board[x, y] for x in range(board.width)] for y in reversed(range(board.height)))
     lines = ",\n".join(f"    {json.dumps(row)}" for row in rows)
-    return f'\n  {facts[:-1]}, "rows": [\n{lines}\n  ]}}'
+    return f'\n  {_left_open(facts)}, "rows": [\n{lines}\n  ]}}'
+
+
+def _left_open(facts: dict[str, Any]) -> str:
+    """A JSON object without its closing brace, so that one more key can follow."""
+    return json.dumps(facts).removesuffix("}")
 
 
 def write(boards: Iterable[Board]) -> str:
-    return f'{json.dumps(_HEAD)[:-1]}, "boards": [{",".join(map(_text, boards))}\n]}}\n'
+    texts = ",".join(map(_text, boards))
+    return f'{_left_open(_HEAD)}, "boards": [{texts}\n]}}\n'

@@ -9,25 +9,39 @@ from tilefall.errors import InputError
 from tilefall.formats.document import Document
 from tilefall.formats.text import clean
 
-_BETWEEN_OBJECTS = re.compile(r"[][,\s]*")
-_STRING_OR_NOT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|[^"]+')
+_NEXT_OBJECT = re.compile(r"[^][,\s]")  # whatever is not the list around the objects
+_STRING_OR_OTHER = re.compile(r'(?P<string>"(?:[^"\\\n]|\\.)*+")|[^"]+')
+_COMMENT = re.compile(r"\s*(#|```)")
 
 
 def _number(text: str) -> int | float:
     """Spreadsheets and game engines write 7 as 7.0."""
-    return int(number) if (number := float(text)).is_integer() else number
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _json_text(document: Document, first: int) -> str:
+    """The text, cleaned outside its strings, with comments and the lines before `first` blank."""
+    text = document.decoded
+    if not text.isascii() or "\x1a" in text:
+        text = _STRING_OR_OTHER.sub(lambda part: part["string"] or clean(part[0]), text)
+    lines = re.split("\r*\n|\r", text)  # `splitlines` would also cut at some characters in strings
+    return "\n".join(
+        "" if number < first or _COMMENT.match(line) else line
+        for number, line in enumerate(lines, 1)
+    )
 
 
 def objects_in(document: Document, first: int = 1) -> Iterator[tuple[Any, int]]:
     """Each object from line `first` on, in a list or not, with the line on which it starts."""
-    text = document.decoded
-    if not text.isascii() or "\x1a" in text:  # strings stay exactly as they are
-        text = _STRING_OR_NOT.sub(lambda part: part[1] or clean(part[0]), text)
-    lines = enumerate(re.split("\r*\n|\r", text), 1)  # not `splitlines`, which would cut strings
-    text = "\n".join("" if n < first or re.match(r"\s*(#|```)", x) else x for n, x in lines)
-    decoder, start, end, line = json.JSONDecoder(parse_float=_number), 0, 0, 1
-    while (gap := _BETWEEN_OBJECTS.match(text, end)) and gap.end() < len(text):
-        start, line = gap.end(), line + text.count("\n", start, gap.end())
+    text = _json_text(document, first)
+    decoder = json.JSONDecoder(parse_float=_number)
+    line = 1
+    start = 0
+    end = 0
+    while found := _NEXT_OBJECT.search(text, end):
+        line += text.count("\n", start, found.start())
+        start = found.start()
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:

@@ -1,9 +1,10 @@
-"""The `key: value` lines of a board file."""
+"""The `key: value` lines of a board file. JSON and a drawing's heading state the same keys."""
 
 import json
 import re
 from typing import Any, NamedTuple
 
+from tilefall.core.printing import name_in
 from tilefall.core.registry import named, rule_set
 from tilefall.core.rules import Size
 from tilefall.errors import InputError, located
@@ -12,27 +13,31 @@ from tilefall.formats.limits import MAX_COLOR_LENGTH, MAX_PUZZLE_MOVES
 from tilefall.formats.text import PADDING, TextLine, quoted
 
 KEYS = ("name", "rules", "moves", "exact", "size", "names")
+TITLE = "?"  # stands for a key that means nothing to us, such as "author"
 # Keys by which other games change the rules. Skipping one would solve another puzzle.
 VARIANTS = r"match|fixed|gravity|smallest|closes|wrap|(wall|block|obstacle|bomb|diagonal)s?"
 _AS_USUAL = {("match", "3"), ("gravity", "down")}
+_OFTEN_MISSPELLED = ("name", "rules", "moves", "exact")
 
 _KEY = re.compile(
     r"""[ \t,;]*+ ("?)           # a spreadsheet may put blank cells and a quote first
     ([^\W\d][\w -]{0,40}) ([:=]) (.*)  # the key, which starts with a letter, and its value""",
     re.VERBOSE,
 )
-_SPACED = re.compile(r"""(?i)"?(rules|moves)[ \t,;"]+([\w-]+)[ \t,;"]*$""")  # "moves,3"
+_KEY_IN_TWO_CELLS = re.compile(r"""(?i)"?(rules|moves)[ \t,;"]+([\w-]+)[ \t,;"]*$""")  # "moves,3"
 _ROW_LABEL = r"[a-z]|(row|r|y) ?\d+|unnamed"  # "A: rgg", "Row 1: rgg", pandas's "Unnamed: 0"
 _LIST = r"[\w.]*\(?[\[{]|\(\("  # "[", "{", "((" or "array(["
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 class Settings(NamedTuple):
+    """What the keys say about a board, but for its name."""
+
     rules: str = "samegame"
     moves: int | None = None
     exact: bool = False
     size: Size | None = None
-    names: dict[str, str] | None = None
+    names: dict[str, str] | None = None  # for some cells, their exact color
 
 
 def size_in(text: str) -> Size | None:
@@ -41,14 +46,21 @@ def size_in(text: str) -> Size | None:
 
 
 def key_of(line: TextLine) -> tuple[str, str]:
-    """The key and the value of `line`. The key is "?" if it means nothing, and "" if it is none."""
-    if (spaced := _SPACED.match(line.text)) and (spaced[2].isdecimal() or named(spaced[2])):
-        return spaced[1].lower(), spaced[2]
-    if not (":" in line.text or "=" in line.text) or not (match := _KEY.match(line.text)):
+    """The key and the value of `line`. The key is "" if the line has none, and may be TITLE."""
+    in_two_cells = _KEY_IN_TWO_CELLS.match(line.text)
+    if in_two_cells:
+        key, value = in_two_cells.groups()
+        if value.isdecimal() or named(value):
+            return key.lower(), value
+    has_sign = ":" in line.text or "=" in line.text
+    match = _KEY.match(line.text) if has_sign else None
+    if not match:
         return "", ""
+
     quote, key, sign, value = match.groups()
-    key, value = key.strip().lower(), value.strip(" \t,;" + quote)
-    if key not in ("name", "names"):
+    key = key.strip().lower()
+    value = value.strip(" \t,;" + quote)
+    if key not in ("name", "names"):  # in those, a "#" starts no comment
         value = re.split(r"\s#", value, maxsplit=1)[0].strip(PADDING)
     if sign == "=":  # code has such lines too
         is_ours = key in KEYS or re.fullmatch(VARIANTS, key)
@@ -56,18 +68,30 @@ def key_of(line: TextLine) -> tuple[str, str]:
             return "", ""
     elif re.fullmatch(_ROW_LABEL, key):
         return "", ""
-    return key if matters(key, value) else "?", value
+    return (key if matters(key, value) else TITLE), value
+
+
+def name_of(text: str) -> str:
+    """The name in a `name:` line that has not been cleaned, and so may have a full-width colon."""
+    key, value = re.split("[:=\uff1a\uff1d]", text, maxsplit=1)
+    value = re.sub(r"^[\s,;]+", "", value)
+    value = re.sub(r"(?<![\s,;])[\s,;]+$", "", value)
+    if '"' in key:  # a spreadsheet has quoted the line, or each of its cells
+        value = value.strip(' \t,;"').replace('""', '"')
+    return name_in(value)
 
 
 def matters(key: str, value: str) -> bool:
     """Whether to skip this key could be to solve another puzzle. A misspelled one matters too."""
-    if (key == "size" and not size_in(value)) or (key, value.lower()) in _AS_USUAL:
+    if key == "size":
+        return size_in(value) is not None  # "size: large" is a title
+    if (key, value.lower()) in _AS_USUAL:
         return False
     if key in KEYS or re.fullmatch(VARIANTS, key):
         return True
     import difflib  # rarely needed, and slow to import
 
-    return bool(difflib.get_close_matches(key, KEYS[:4], cutoff=0.75))
+    return bool(difflib.get_close_matches(key, _OFTEN_MISSPELLED, cutoff=0.75))
 
 
 def _names(text: str) -> dict[str, str]:
@@ -104,7 +128,7 @@ def _value(key: str, text: str) -> Any:
 
 
 def settings(keys: dict[str, TextLine], rules: str | None, fallback: str | None) -> Settings:
-    """What `keys` say, but for the name. `rules` overrides theirs, and `fallback` stands in."""
+    """What `keys` say. `rules` overrides their rules, and `fallback` stands in for missing ones."""
     if "rules" not in keys:
         rules = rules or fallback
     values: dict[str, Any] = {"rules": rules} if rules else {}

@@ -1,45 +1,119 @@
-"""A link to a puzzle: its board file, compressed, in the fragment, which no server gets to see.
+"""A link to a puzzle: its board file, compressed, after the "#", which no server gets to see.
 
-The compression's checksum is what refuses a link that was cut short, in place of a smaller board.
+The compression has a checksum, so a link that was cut short is refused and never read as a
+smaller board.
 """
 
 import base64
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import pairwise
 
 from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.formats import boardfile
+from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard
+from tilefall.formats.draft import Draft
+from tilefall.formats.grid import BadBoard, attempt
+from tilefall.formats.keys import TITLE, key_of
+from tilefall.formats.limits import MAX_BYTES, MAX_LINES, MAX_LINK_BYTES
+from tilefall.formats.sources import LINK
+from tilefall.formats.table import titles
+from tilefall.formats.table.rows import as_grid
+from tilefall.formats.text import COMMENT, TextLine, fields
 
 VERSION = 1
-_LINK = re.compile(r"#puzzle-(\d{1,9})=([\w-]*)", re.ASCII)
-_MAX_BYTES = 1 << 20  # of the board file
 
 
 def fragment(board: Board) -> str:
+    """The end of a link to `board`, from its "#" on."""
     packed = base64.urlsafe_b64encode(zlib.compress(str(board).encode(), 9))
     return f"#puzzle-{VERSION}={packed.decode().rstrip('=')}"
 
 
+def _lines_without_links(document: Document) -> list[TextLine]:
+    return [line for line in document.filled() if not LINK.search(line.text)]
+
+
+def _may_be_a_row(line: TextLine) -> bool:
+    cells = "".join(fields(line.text[:200]))
+    return len(cells) > 2 and any(map(str.isalnum, cells)) and not titles.is_prose(line)
+
+
 def recognizes(document: Document) -> bool:
-    """A link in a comment or a key only says where a board file came from."""
-    head = list(islice(document.filled(), 3))
-    return len(head) < 3 and any(re.search(r"^(?!\w+: ).*://\S*#puzzle-\d", x.text) for x in head)
+    """Links, perhaps among words. In a board file, a link only says where the board came from."""
+    with_links = [line for line in document.lines if "#" in line.text and LINK.search(line.text)]
+    if not with_links:
+        return False
+    others = _lines_without_links(document)
+    is_in_comments = all(COMMENT.match(line.text) for line in with_links)
+    has_keys = any(key_of(line)[0] not in ("", TITLE) for line in others)
+    has_rows = any(map(_may_be_a_row, others)) or any(
+        below.number == above.number + 1 and as_grid([above, below])
+        for above, below in pairwise(others)
+    )
+    return not (others and (is_in_comments or has_keys or has_rows))
 
 
-def read(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
-    for version, packed in _LINK.findall(document.decoded):
-        if int(version) != VERSION:
-            raise InputError("this link is for a newer version of tilefall", document.source)
-        try:
-            unpacker = zlib.decompressobj()
-            text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _MAX_BYTES)
-        except (ValueError, zlib.error):
-            text = b""
-        if not (text and unpacker.eof):
-            raise InputError("this link is cut short or damaged; copy all of it", document.source)
-        yield from boardfile.read(Document(text, document.source), rules)
+def _unpacked(link: re.Match[str], line: int) -> bytes:
+    version, packed = link.groups()
+    if int(version) != VERSION:
+        raise InputError("this link is for a newer version of tilefall", line=line)
+    damaged = InputError("this link is cut short or damaged; copy all of it", line=line)
+    unpacker = zlib.decompressobj()
+    try:
+        text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_LINK_BYTES + 1)
+    except (ValueError, zlib.error):
+        raise damaged from None
+    if len(text) > MAX_LINK_BYTES:
+        cause = f"this link unpacks to more than the limit of {MAX_LINK_BYTES >> 20} MB"
+        raise InputError(cause, line=line)
+    if not (text and unpacker.eof):
+        raise damaged
+    return text
+
+
+def _board_files(document: Document) -> list[tuple[bytes | BadBoard, int]]:
+    """What each link holds, and its line. Together they must keep to the limits of one file."""
+    found: list[tuple[bytes | BadBoard, int]] = []
+    total_bytes = 0
+    total_lines = 0
+    for number, text in document.lines:
+        for link in LINK.finditer(text):
+            content = attempt(_unpacked, link, number)
+            found.append((content, number))
+            if isinstance(content, bytes):
+                total_bytes += len(content)
+                total_lines += max(content.count(b"\n"), content.count(b"\r"))
+            if total_bytes > MAX_BYTES or total_lines > MAX_LINES:
+                limit = f"{MAX_BYTES >> 20} MB or {MAX_LINES:,} lines"
+                cause = f"its links unpack to more than the limit of {limit}"
+                raise InputError(cause, document.source, number)
+    return found
+
+
+def _on_line(found: Draft | BadBoard, line: int) -> Draft | BadBoard:
+    """`found` with the link's own line in place of those inside it, which the user cannot see."""
+    if isinstance(found, BadBoard):
+        return BadBoard(found.name, InputError(found.error.cause, line=line))
+    rows = [Row(line, row.cells) for row in found.rows]
+    return replace(found, rows=rows, doubts=[doubt._replace(line=line) for doubt in found.doubts])
+
+
+def read(document: Document, rules: str | None) -> Iterator[Draft | BadBoard]:
+    for content, line in _board_files(document):
+        if isinstance(content, BadBoard):
+            yield content
+            continue
+        inner = Document(content, document.source)
+        inner.fallback_rules = document.fallback_rules
+        for found in boardfile.read(inner, rules):
+            yield _on_line(found, line)
+        for notice in inner.notices:
+            document.tell(notice.cause, line)
+    others = _lines_without_links(document)
+    if others:
+        document.tell("skipping the lines that have no link", others[0].number)

@@ -35,6 +35,7 @@ class Numbers:
         return int(word)
 
     def take(self, what: str) -> int:
+        """The next number, which must be there. `what` says in errors what it stands for."""
         number = self.optional(what)
         if number is None:
             raise self.error(f"the input ends where {what} should be")

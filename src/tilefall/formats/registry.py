@@ -3,10 +3,12 @@
 The module has those of these functions that apply:
 
 recognizes(document)    whether the Document, by its `data` or its `lines`, is in this format
-read(document, rules)   each Board or BadBoard; `rules` is None unless the user chose some
+read(document, rules)   an item for each board; `rules` is None unless the user chose some
 write(boards)           the text of a file that holds them
 
-A reader gives its notices to `document.tell`, and its errors need name only the line.
+An item is a Board where the format fixes what every cell means, a Draft where the author chooses
+the symbols, and a BadBoard for one that cannot be read. A reader gives its notices to
+`document.tell`, and the error of a BadBoard needs to name only the line.
 """
 
 import importlib
@@ -21,7 +23,7 @@ class Format(NamedTuple):
     title: str  # for "(read as ...)" in an error
     reads: bool = True
     writes: bool = True
-    holds_puzzles: bool = False  # when it writes
+    holds_puzzles: bool = False  # whether it can write Mayan boards too
     max_bytes: int = MAX_BYTES
 
     @property
@@ -31,10 +33,10 @@ class Format(NamedTuple):
 
 
 # The first to recognize a file reads it. Binary formats go first, because a text format refuses
-# whatever it cannot decode, and the board file goes last, because it takes any text.
+# whatever it cannot decode, and the board file goes last, because it takes any text. Links go
+# just before it, because a file in another format may well mention one.
 FORMATS = {
     "picture": Format("picture", "a picture", writes=False, max_bytes=MAX_PICTURE_BYTES),
-    "link": Format("link", "a link", writes=False),
     "drawing": Format("drawing", "a drawing by show or solve", writes=False),
     "codingame": Format("codingame", "a CodinGame test", writes=False),
     "json": Format("jsonboards", "JSON boards", holds_puzzles=True),
@@ -43,6 +45,7 @@ FORMATS = {
     "noip": Format("noip", "NOIP input", holds_puzzles=True),
     "uva339": Format("uva339", "UVa 339 input", reads=False),
     "uva758": Format("uva758", "UVa 758 input", reads=False),
+    "link": Format("link", "a link", writes=False),
     "board": Format("boardfile", "a board file", holds_puzzles=True),
 }
 READERS = sorted(name for name, each in FORMATS.items() if each.reads)

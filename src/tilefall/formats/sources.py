@@ -1,9 +1,13 @@
-"""Files and stdin, as bytes and as text: UTF-8, unless a byte order mark says otherwise."""
+"""Opening what a user names as input: a file, "-" for stdin, or a link in place of a file.
+
+Text is UTF-8, unless its first bytes show UTF-16 or UTF-32.
+"""
 
 import contextlib
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -16,25 +20,44 @@ from tilefall.formats.text import COMMENT, TextLine, clean
 
 PathLike = str | os.PathLike[str]
 
+# The end of a link to a puzzle, with the version of its format and its data; see link.py.
+LINK = re.compile(r"#puzzle-(\d{1,9})=([\w-]*)", re.ASCII)
+
+
+def _is_link(path: PathLike) -> bool:
+    """Whether `path` is a link to a puzzle. A file that has such a name comes first."""
+    return bool(LINK.search(os.fspath(path))) and not os.path.lexists(path)
+
 
 def source_name(path: PathLike) -> str:
-    return "stdin" if path == "-" else os.fspath(path)
+    """What messages call the input. A link is too long to repeat."""
+    if path == "-":
+        return "stdin"
+    return "link" if _is_link(path) else os.fspath(path)
+
+
+def _open(path: PathLike) -> io.BufferedReader:
+    if path == "-":
+        if sys.stdin is None:
+            raise InputError("it is closed", "stdin")
+        return open(0, "rb", closefd=False)
+    if _is_link(path):
+        return io.BufferedReader(io.BytesIO(os.fsencode(path)))  # type: ignore[arg-type]
+    return Path(path).open("rb")
 
 
 @contextlib.contextmanager
 def opened(path: PathLike) -> Iterator[io.BufferedReader]:
-    """The file at `path`, or stdin for "-"."""
-    if path == "-" and sys.stdin is None:
-        raise InputError("it is closed", "stdin")
+    """The file at `path`, stdin for "-", or for a link a file that holds just that link."""
     try:
-        with open(0, "rb", closefd=False) if path == "-" else Path(path).open("rb") as file:
+        with _open(path) as file:
             yield file
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", source_name(path)) from None
 
 
-def _undecodable(error: UnicodeDecodeError, source: str | None, first: int) -> InputError:
-    line = first + error.object.count(b"\n", 0, error.start)
+def _undecodable(error: UnicodeDecodeError, source: str | None, first_line: int) -> InputError:
+    line = first_line + error.object.count(b"\n", 0, error.start)
     return InputError(f"this is not {error.encoding.upper()} text; save it as UTF-8", source, line)
 
 
@@ -48,16 +71,20 @@ def decoded(data: bytes, source: str | None) -> str:
 
 def stream_lines(path: PathLike) -> Iterator[TextLine]:
     """The clean lines of a file of any length as they arrive, without its comments."""
-    source, number = source_name(path), 0
+    source = source_name(path)
     with opened(path) as file:
-        foreign.refuse_binary(head := file.peek(), source)
+        head = file.peek()
+        foreign.refuse_binary(head, source)
         text = io.TextIOWrapper(file, json.detect_encoding(head))
+        lines = iter(partial(text.readline, MAX_BYTES + 1), "")
+        number = 0
         try:
-            for number, line in enumerate(iter(partial(text.readline, MAX_BYTES + 1), ""), 1):
+            for number, line in enumerate(lines, 1):
                 if len(line) > MAX_BYTES:
                     cause = f"it is longer than the limit of {MAX_BYTES >> 20} MB"
                     raise InputError(cause, source, number)
-                if not COMMENT.match(line := clean(line)):
+                line = clean(line)
+                if not COMMENT.match(line):
                     yield TextLine(number, line.removesuffix("\n"))
         except UnicodeDecodeError as error:
             raise _undecodable(error, source, number + 1) from None

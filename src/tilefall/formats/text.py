@@ -1,16 +1,16 @@
-"""Lines of text, with look-alike characters in their plain form."""
+"""Numbered lines of text, and making plain the look-alike characters that editors put in."""
 
 import re
 import unicodedata
 from itertools import repeat
 from typing import NamedTuple
 
-COMMENT = re.compile(r"""[ \t"']*(#|```)""")
+COMMENT = re.compile(r"""[ \t"']*(#|```)""")  # a Markdown fence counts as one
 PADDING = " \t,;\"'"  # all that a spreadsheet writes for a blank row
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;\"'[]()", " "))
-# What editors and Chinese keyboards put in place of a row's punctuation.
-_TYPED = dict(zip("\u201c\u201d\u201e\u2018\u2019\u3001\u3002", '"""\'\',.', strict=True))
+# Curly quotes, and a Chinese keyboard's comma and period.
+_PUNCTUATION = dict(zip("\u201c\u201d\u201e\u2018\u2019\u3001\u3002", '"""\'\',.', strict=True))
 
 
 class TextLine(NamedTuple):
@@ -27,28 +27,30 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-def tidy_name(name: str) -> str:
-    """`name` as a `name:` line would give it back."""
-    return " ".join(name.split()).strip(" ,;")
+def _plain_form(character: str) -> str:
+    """What a character was most likely typed as, or "" if it cannot be seen.
 
-
-def _plain(character: str) -> str:
-    """All of NFKC would go too far: it would make one color of the tiles "1" and "\u2460"."""
-    kind, name = unicodedata.category(character), unicodedata.name(character, "")
-    if kind == "Zs" or "\uff01" <= character <= "\uff5e" or name == "HORIZONTAL ELLIPSIS":
+    Unicode's NFKC on everything would go too far: it makes one color of "1" and a circled 1.
+    """
+    category = unicodedata.category(character)
+    name = unicodedata.name(character, "")
+    is_space = category == "Zs"
+    is_full_width = "\uff01" <= character <= "\uff5e"
+    if is_space or is_full_width or name == "HORIZONTAL ELLIPSIS":
         return unicodedata.normalize("NFKC", character)
     if re.fullmatch("(NON-BREAKING )?HYPHEN|(FIGURE|EN|EM) DASH|MINUS SIGN", name):
         return "-"
-    is_unseen = kind == "Cf" and not re.search("TAG|WIDTH.*JOINER", name)  # those join emoji
-    if is_unseen or re.fullmatch("VARIATION SELECTOR-1[56]|.* KEYCAP", name):
+    joins_emoji = re.search("TAG|WIDTH.*JOINER", name)
+    is_invisible = category == "Cf" and not joins_emoji
+    if is_invisible or re.fullmatch("VARIATION SELECTOR-1[56]|.* KEYCAP", name):
         return ""
-    return _TYPED.get(character, character)
+    return _PUNCTUATION.get(character, character)
 
 
 def clean(text: str) -> str:
-    """`text` without unseen characters, and with look-alikes in their plain form."""
+    """`text` without invisible characters, and with look-alikes in their plain form."""
     if not text.isascii():
-        text = text.translate({ord(c): _plain(c) for c in set(text)})
+        text = text.translate({ord(c): _plain_form(c) for c in set(text)})
     return text.replace("\x1a", "")  # Ctrl-Z ends a file in DOS
 
 
@@ -58,6 +60,7 @@ def fields(text: str) -> list[str]:
 
 
 def numbered(text: str) -> list[TextLine]:
+    """The lines of `text`, counted from 1."""
     lines = text.replace("\r\r\n", "\n").splitlines()  # a CSV writer on Windows may double the CR
-    # As TextLine(*line), but without a Python call for each line.
+    # This is TextLine(*line) for each line, without the cost of a Python call for each.
     return list(map(tuple.__new__, repeat(TextLine), enumerate(lines, 1)))

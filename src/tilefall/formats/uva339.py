@@ -1,4 +1,8 @@
-"""UVa 339: `M N`, the cells from the bottom row up, then picks `row column` until `0 0`."""
+"""The input of UVa 339, "SameGame Simulation".
+
+Each game is its numbers of rows and columns, the cells from the bottom row up, and then picks
+`row column` until `0 0`. A pick that is no legal move is ignored.
+"""
 
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -22,9 +26,11 @@ def _grid(numbers: Numbers, height: int, width: int, number: int) -> Board:
             f"grid {number} is {height} rows by {width} columns; "
             f"the limit is {MAX_GRID_CELLS:,} cells and {MAX_GRID_SIDE:,} a side"
         )
-    what, cells = f"a cell of grid {number}", []
+    what = f"a cell of grid {number}"
+    cells = []
     for _ in range(height * width):
-        if (color := numbers.take(what)) > 9:
+        color = numbers.take(what)
+        if color > 9:
             raise numbers.error(f"{what} is a color from 0 to 9, not {color}")
         cells.append(DIGITS[color])
     return Board(tuple(tuple(cells[x::width]) for x in range(width)), height)
@@ -40,7 +46,10 @@ def games(numbers: Numbers) -> Iterator[tuple[Board, Iterator[Pick]]]:
     """Each grid and its picks, which must be read to their end before the next grid."""
     number = 1
     height: int | None = numbers.take("the number of rows")
-    while height and (width := numbers.take(f"the number of columns of grid {number}")):
+    while height:  # a 0 for either side ends the input
+        width = numbers.take(f"the number of columns of grid {number}")
+        if not width:
+            return
         yield _grid(numbers, height, width, number), _picks(numbers, number)
         number += 1
         height = numbers.optional(f"the number of rows of grid {number}")
@@ -68,10 +77,12 @@ def _made_up_picks(board: Board, solution: Moves | None) -> Iterator[Pick]:
         yield from (anywhere() for _ in range(1 + board.tiles_left // 3))
         return
     wins = random.random() < 1 / 3  # "Game Won" shows less of a program's work than a grid does
-    for move in solution if wins else solution[: random.randint(1, len(solution))]:
+    played = solution if wins else solution[: random.randint(1, len(solution))]
+    for move in played:
         x, y = random.choice(rules_of(board).steps(board, move)[0].cells)
         yield y + 1, x + 1
-        board, (row, column) = play(board, move), anywhere()
+        board = play(board, move)
+        row, column = anywhere()  # a pick that goes in only if the judge must ignore it
         try:
             play(board, (column - 1, row - 1))
         except IllegalMoveError:
@@ -79,6 +90,7 @@ def _made_up_picks(board: Board, solution: Moves | None) -> Iterator[Pick]:
 
 
 def write(boards: Iterable[Board], solutions: Iterable[Moves | None] = ()) -> str:
+    """A whole input, with picks made from each board's solution where there is one."""
     known = iter(solutions)
     games = (game_text(board, _made_up_picks(board, next(known, None))) for board in boards)
     return "".join(games) + "0 0\n"

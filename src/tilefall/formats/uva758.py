@@ -1,4 +1,4 @@
-"""UVa 758: a count, then for each game 10 rows of 15 letters R, G and B, top first."""
+"""The input of UVa 758: a count, then for each game 10 rows of 15 letters R, G and B, top first."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,26 +12,34 @@ from tilefall.formats.text import TextLine, fields, quoted
 WIDTH, HEIGHT = 15, 10
 
 
+def _count(line: TextLine, source: str | None) -> int:
+    text = " ".join(fields(line.text))
+    if not text.isdecimal() or len(text) > 9:
+        cause = f"expected the number of games, below a billion, but found {quoted(text)}"
+        raise InputError(cause, source, line.number)
+    return int(text)
+
+
 def games(lines: Iterable[TextLine], source: str | None) -> Iterator[Board]:
+    """Each board as soon as it has arrived."""
     filled = (line for line in lines if fields(line.text))
     line = next(filled, None)
     if line is None:
         raise InputError("the input ends where the number of games should be", source)
-    count = " ".join(fields(line.text))
-    if not count.isdecimal() or len(count) > 9:
-        cause = f"expected the number of games, below a billion, but found {quoted(count)}"
-        raise InputError(cause, source, line.number)
-    for game in range(1, int(count) + 1):
+    count = _count(line, source)
+    for game in range(1, count + 1):
         rows: list[str] = []
         while len(rows) < HEIGHT:
             what = f"row {len(rows) + 1} of game {game}"
-            last, line = line.number, next(filled, None)
+            last_read = line.number
+            line = next(filled, None)
             if line is None:
-                raise InputError(f"the input ends where {what} should be", source, last)
-            rows.append("".join(fields(line.text)).upper())
-            if len(rows[-1]) != WIDTH or rows[-1].strip("RGB"):
+                raise InputError(f"the input ends where {what} should be", source, last_read)
+            row = "".join(fields(line.text)).upper()
+            if len(row) != WIDTH or row.strip("RGB"):
                 cause = f"{what} is {WIDTH} letters R, G or B, not {quoted(line.text.strip())}"
                 raise InputError(cause, source, line.number)
+            rows.append(row)
         yield Board(tuple(zip(*reversed(rows), strict=True)), HEIGHT)
     if line := next(filled, None):
         notice(f"ignoring the rest, as the number of games is {count}", source, line.number)

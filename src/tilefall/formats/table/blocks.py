@@ -1,22 +1,26 @@
-"""Cutting a board file into the lines of each board."""
+"""Cutting a board file into blocks, each the lines of what may be one board.
+
+Anything between rows that is not a row ends a block: a blank line, a key, a comment, a fence, a
+ruled line or a heading. So no such line can join two boards into one. Whether it really parts two
+boards is for `boundaries.py` to say.
+"""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import pairwise, zip_longest
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
-from tilefall.core.registry import rule_set
 from tilefall.errors import InputError
-from tilefall.formats.cells import HASH_CELL, Row, is_usual
+from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
-from tilefall.formats.grid import BadBoard, attempt, build, shape
-from tilefall.formats.keys import VARIANTS, key_of, settings, size_in
+from tilefall.formats.keys import TITLE, VARIANTS, key_of
+from tilefall.formats.limits import MAX_SIDE
 from tilefall.formats.table import lists, titles
+from tilefall.formats.table.comments import without_comment
+from tilefall.formats.table.frames import has_bars, is_ruled_line
 from tilefall.formats.table.notes import Notes
 from tilefall.formats.table.rows import as_grid
-from tilefall.formats.text import COMMENT, PADDING, TextLine, fields, quoted
-
-_DOUBLE_SPACED = 5  # rows at the least; fewer could as well be a few boards of one row
+from tilefall.formats.text import COMMENT, TextLine, quoted
 
 
 @dataclass
@@ -24,12 +28,13 @@ class Block:
     """The lines of one board. Its cells are in `rows` or else in `lists`."""
 
     line: int
-    keys: dict[str, TextLine] = field(default_factory=dict)
+    keys: dict[str, TextLine] = field(default_factory=dict)  # each with its value and line
     rows: list[TextLine] = field(default_factory=list)
     lists: list[list[Row]] = field(default_factory=list)
     comments: list[TextLine] = field(default_factory=list)
     error: InputError | None = None
-    titled: bool = False
+    has_heading: bool = False  # a title, a comment or a ruled line above its rows
+    divider: TextLine | None = None  # what parts it from the rows above, if no blank line does
     notes: Notes = field(default_factory=Notes)
 
     @property
@@ -37,141 +42,162 @@ class Block:
         return bool(self.rows or self.lists or self.error)
 
     def join(self, above: "Block") -> None:
-        self.keys, self.titled = above.keys | self.keys, above.titled or self.titled
-        self.rows, self.comments = above.rows + self.rows, above.comments + self.comments
-        self.notes.doubts += above.notes.doubts
+        """Take in the block `above`, which turned out to be a part of this one."""
+        self.keys = above.keys | self.keys
+        self.rows = above.rows + self.rows
+        self.comments = above.comments + self.comments
+        self.has_heading = above.has_heading or self.has_heading
+        self.divider = above.divider
 
 
-def _without_comment(line: TextLine) -> TextLine:
-    """`line` up to its comment. A '#' that has only cells around it is left for a cell."""
-    if "#" not in line.text or not (match := re.search(r"[\s,;]#", line.text)):
-        return line
-    head, tail = line.text[: match.start() + 1], line.text[match.start() + 1 :][:9999]
-    before, after = fields(head[:9999]), fields(tail)
-    among_cells = all(is_usual(word) or re.fullmatch(HASH_CELL, word) for word in before + after)
-    numbers_row = re.fullmatch(r"# *\d+\s*", tail) and not any(map(str.isdecimal, before))
-    is_title = re.fullmatch(r" *[A-Z][a-z]{2,} ", head) and not is_usual(before[0])  # "Board #2"
-    if is_title or (among_cells and not numbers_row):
-        return line
-    return TextLine(line.number, head.rstrip(" \t"))
+def _opens_list(line: TextLine) -> bool:
+    """Whether a list of rows starts on `line`. The value of a key such as "names" is none."""
+    return bool(lists.opens(line)) and key_of(line)[0] in ("", TITLE)
 
 
-def _cut(document: Document, notes: Notes) -> list[Block]:
-    """Blocks end at a blank line, and at a key or a list below rows."""
-    has_lists = any(map(lists.opens, document.lines))
-    blocks, lines = [block := Block(1)], iter(document.lines)
+def _add_cells(block: Block, line: TextLine, is_list: bool, rest: Iterator[TextLine]) -> None:
+    """Add a row to `block`, or the list that opens on `line` and may go on in the `rest`."""
+    try:
+        if is_list:
+            lists.take(line, rest, block.lists)
+        elif block.lists:
+            cause = f"{quoted(line.text.strip())} does not belong in a list of rows"
+            raise InputError(cause, line=line.number)
+        else:
+            block.rows.append(without_comment(line))
+    except InputError as error:
+        block.error = block.error or error
+
+
+def _cut_at_plain_lines(document: Document, notes: Notes) -> list[Block]:
+    """Cut at the lines that are no rows whatever is around them: blanks, comments, keys, code."""
+    has_lists = any(map(_opens_list, document.lines))
+    blocks = [Block(1)]
+
+    def below_any_cells(line: TextLine) -> Block:
+        """The block that `line` stands above: a new one, if the last one has its cells."""
+        if blocks[-1].has_cells:
+            blocks.append(Block(line.number, divider=line))
+        return blocks[-1]
+
+    lines = iter(document.lines)
     for line in lines:
+        block = blocks[-1]
         if line.blank:
-            if block.has_cells:
-                blocks.append(block := Block(line.number + 1))
+            below_any_cells(line).divider = None
             continue
         if COMMENT.match(line.text):
+            if block.has_cells:  # it may be a last row, with a wall at its start
+                block.comments.append(line)
+            block = below_any_cells(line)
             block.comments.append(line)
+            block.has_heading = True
             continue
+
         key, value = key_of(line)
-        is_list = has_lists and key in ("", "?") and lists.opens(line)
+        is_list = has_lists and _opens_list(line)
+        is_code = has_lists and not key and not is_list and lists.is_code(line)
+        if is_code or (key == TITLE and not is_list):
+            notes.skip(line, "code" if is_code else "a title")
+            below_any_cells(line).has_heading = True
+            continue
+
         if is_list:
             key = ""
-        elif has_lists and not key and lists.is_code(line):
-            notes.skip(line, "code")
-            continue
         if key and block.has_cells and re.fullmatch(VARIANTS, key):
             block.keys[key] = TextLine(line.number, value)  # it may as well be meant for this board
         if (key and (block.has_cells or key in block.keys)) or (is_list and block.rows):
-            blocks.append(block := Block(line.number))
+            block = Block(line.number)
+            blocks.append(block)
         if not (block.keys or block.has_cells):
             block.line = line.number
-        if key == "?":
-            notes.skip(line, "a title")
-            block.titled = True
-        elif key:
-            block.keys[key], block.comments = TextLine(line.number, value), []
-        elif is_list:
-            try:
-                lists.take(line, lines, block.lists)
-            except InputError as error:
-                block.error = block.error or error
-        elif block.lists:
-            cause = f"{quoted(line.text.strip())} does not belong in a list of rows"
-            block.error = block.error or InputError(cause, line=line.number)
+        if key:
+            block.keys[key] = TextLine(line.number, value)
+            block.comments = []
         else:
-            block.rows.append(_without_comment(line))
+            _add_cells(block, line, is_list, lines)
+
     # A file of only comments may be a board with walls, which deserves an error of its own.
     boards = [block for block in blocks if block.keys or block.has_cells]
     return boards or [block for block in blocks if block.comments]
 
 
-def _is_count(block: Block, other: Block, rules: str | None) -> bool:
-    """Whether `block` is a lone digit that gives the moves of the `other`, a puzzle."""
-    text = "".join(row.text for row in block.rows[:2]).strip(PADDING)
-    if len(text) == 1 and text.isdecimal() and any(row.text.strip()[1:] for row in other.rows):
-        with suppress(InputError):
-            return rule_set(settings(block.keys | other.keys, rules, None).rules).puzzle
-    return False
+def _parts(block: Block, parts: list[tuple[TextLine, list[TextLine]]]) -> list[Block]:
+    """`block` cut into these `parts`, each its divider and its rows. The first keeps the keys."""
+    (_, block.rows), *others = parts
+    new_blocks = [
+        Block(rows[0].number, rows=rows, comments=block.comments, divider=divider)
+        for divider, rows in others
+    ]
+    return [block, *new_blocks]
 
 
-def _without_titles(blocks: list[Block], notes: Notes, rules: str | None) -> list[Block]:
-    """`blocks` less their titles. One that was only a title, size or count joins its board."""
-    kept: list[Block] = []
-    for block, below in zip_longest(blocks, blocks[1:]):
-        may_join = below and not (block.keys and below.keys)
-        rows_below = (below.rows or [TextLine(0, "0")]) if may_join else []  # "0" for a list
-        count = titles.length(block.rows, rows_below, bool(block.keys), block.notes)
-        for line in block.rows[:count]:
-            notes.skip(line, "a title")
-        block.rows, block.titled = block.rows[count:], block.titled or count > 0
-        is_last = kept and not (below or block.keys or kept[-1].error)
-        if is_last and _is_count(block, kept[-1], rules):
-            block.join(kept.pop())
-        is_title = count and not block.rows
-        is_size = len(block.rows) == 1 and size_in(block.rows[0].text) and below and below.rows
-        if may_join and (is_title or is_size or _is_count(block, below, rules)):
-            below.join(block)
+def _is_rule_among(line: TextLine, has_empty_dashes: bool) -> bool:
+    """Whether `line` is a ruled line. Where "-" is an empty cell, dashes are a row of them."""
+    return is_ruled_line(line) and not (has_empty_dashes and not line.text.strip("- "))
+
+
+def _has_empty_dashes(lines: list[TextLine]) -> bool:
+    rows = (line for line in lines if "-" in line.text and not is_ruled_line(line))
+    return any(not titles.is_phrase(row) for row in rows)
+
+
+def _cut_at_ruled_lines(block: Block) -> list[Block]:
+    """Cut where there are two rows or more on each side of every ruled line.
+
+    Otherwise the lines are more likely a table's own, as below a header or between all its rows.
+    """
+    if not any(map(is_ruled_line, block.rows[2:-2])):
+        return [block]
+    has_empty_dashes = _has_empty_dashes(block.rows)
+    parts = []
+    divider = block.rows[0]
+    for is_rule, lines in groupby(block.rows, lambda row: _is_rule_among(row, has_empty_dashes)):
+        if is_rule:
+            divider = next(lines)
         else:
-            kept.append(block)
-    return kept
+            parts.append((divider, list(lines)))
+    heights = [sum(1 for row in rows if not titles.is_phrase(row)) for _, rows in parts]
+    are_alike = len({has_bars(rows) for _, rows in parts}) == 1
+    return _parts(block, parts) if len(parts) > 1 and min(heights) > 1 and are_alike else [block]
 
 
-def _may_be_one(above: Block, below: Block, count: int, rules: str) -> bool:
-    """Whether the blank line between two of `count` blocks may be a slip."""
-    if below.keys or below.titled or not (above.rows and below.rows):
-        return False
-    if not (both := as_grid(above.rows + below.rows)):
-        return False
-    (width, _), height = shape(both), len(above.rows)
-    is_usual_size = any((width, height) in sizes for sizes in rule_set(rules).games.values())
-    is_series = height == len(below.rows) > 1 and (count > 2 or is_usual_size)
-    return not is_series and not isinstance(attempt(build, both, rules), BadBoard)
-
-
-def _settled(blocks: list[Block], rules: str | None) -> list[Block]:
-    """`blocks`, with an error where a blank line or the reach of some keys is in doubt."""
-    kept, keys = blocks[:1], set[str]()
-    for above, below in pairwise(blocks):
-        keys |= set(above.keys) - {"name", "size", "names", rules and "rules"}
-        cure = "repeat the keys here" if keys else "put the line 'name: next' here"
-        if _may_be_one(above, below, len(blocks), rules or "samegame"):
-            cause = f"this may be more rows or a new board; delete the blank line, or {cure}"
-            kept[-1].error = kept[-1].error or InputError(cause, line=below.line)
+def _cut_at_headings(block: Block) -> list[Block]:
+    """Cut before each line such as "Level 2" that stands among rows and does not fit as one."""
+    rows = block.rows
+    are_lines_alike = len({(len(row.text), " " in row.text) for row in rows}) == 1
+    if are_lines_alike or len(rows) < 3 or titles.is_phrase(rows[-1]):
+        return [block]
+    starts = [0]
+    for index in range(1, len(rows) - 1):
+        above = rows[index - 1]
+        line = rows[index]
+        if not titles.is_phrase(line) or titles.is_phrase(above) or as_grid([above, line]):
             continue
-        if keys and not (below.keys or below.error):
-            cause = f"keys hold for one board; {cure}, or put the line 'rules: samegame'"
-            below.error = InputError(cause, line=below.line)
-        kept.append(below)
-    return kept
+        has_row_above = index > 1 or not titles.is_prose(above)
+        if has_row_above and not is_ruled_line(above) and titles.is_title(line, [above, rows[-1]]):
+            starts.append(index)
+    return _parts(block, [(rows[a], rows[a:b]) for a, b in pairwise([*starts, len(rows)])])
 
 
-def blocks_in(document: Document, rules: str | None, notes: Notes) -> list[Block]:
-    blocks = _without_titles(_cut(document, notes), notes, rules)
-    if len(blocks) < 2:
-        return blocks
-    if not blocks[-1].has_cells and "name" not in blocks[-1].keys and blocks[-2].has_cells:
-        cause = "no rows follow this key; put keys above the rows that they describe"
-        line = blocks.pop().line
-        blocks[-1].error = InputError(cause, line=line)
-    rows = [block.rows[0] for block in blocks if len(block.rows) == 1 and not block.error]
-    has_one_head = not any(block.keys for block in blocks[1:])
-    if has_one_head and len(rows) == len(blocks) >= _DOUBLE_SPACED and as_grid(rows):
-        notes.tell(f"reading these {len(blocks)} rows as one double-spaced board", blocks[0].line)
-        return [replace(blocks[0], rows=rows)]
-    return _settled(blocks, rules)
+def _drop_closing_rules(blocks: list[Block]) -> list[Block]:
+    """`blocks` without a ruled line that ends one of them, as it only parts it from the next."""
+    for block, below in pairwise(blocks):
+        rows = block.rows
+        if not rows or not is_ruled_line(rows[-1]) or has_bars(rows):
+            continue
+        is_frame = len(rows) > 1 and is_ruled_line(rows[0])
+        if not is_frame and not _has_empty_dashes(rows):
+            rows.pop()
+            below.has_heading = True
+    return [block for block in blocks if block.keys or block.has_cells or len(blocks) == 1]
+
+
+def cut(document: Document, notes: Notes) -> list[Block]:
+    """The blocks of `document`. Titles that are no keys are still among their rows."""
+    blocks = []
+    for block in _drop_closing_rules(_cut_at_plain_lines(document, notes)):
+        is_too_tall = len(block.rows) > 3 * MAX_SIDE and not titles.is_phrase(block.rows[0])
+        for part in _cut_at_ruled_lines(block):
+            blocks += [part] if is_too_tall else _cut_at_headings(part)
+    return blocks

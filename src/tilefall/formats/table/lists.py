@@ -1,6 +1,6 @@
 """Boards as nested lists: pasted from JSON, NumPy or source code, or handed to the API.
 
-No tree is built. An innermost pair of brackets is a row, and the pair around it a board.
+No tree is built. An innermost pair of brackets is a row, and the pair around it is a board.
 """
 
 import json
@@ -10,9 +10,10 @@ from contextlib import suppress
 from itertools import chain, groupby
 
 from tilefall.errors import InputError
-from tilefall.formats.cells import COLOR_WORDS, Row, plain
+from tilefall.formats.cells import COLOR_WORDS, Row, tile_in
 from tilefall.formats.grid import check_size
 from tilefall.formats.limits import MAX_SIDE
+from tilefall.formats.symbols import announces_board
 from tilefall.formats.table.notes import Notes
 from tilefall.formats.table.rows import split_rows
 from tilefall.formats.text import TextLine, clean, quoted
@@ -35,6 +36,9 @@ _TOKEN = re.compile(
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^][(),]*)\)")  # np.int64(3)
 # A statement, a comment, or a line with an assignment or brackets.
 _CODE = re.compile(r"\s*((import|from|using|package|use|return) |//|/?\*)|.*[=(){}]")
+_COMMENT_LINE = re.compile(r"\s*(#|//|/\*)")
+_BREAK = ";"  # the token that ends a row in MATLAB. It also stands for the end of a line.
+_DEEPEST = 5
 
 
 def opens(line: TextLine) -> re.Match[str] | None:
@@ -47,25 +51,50 @@ def is_code(line: TextLine) -> bool:
     return bool(_CODE.match(line.text[:300]))
 
 
+def _tokens(text: str) -> Iterator[str]:
+    for match in _TOKEN.finditer(_NUMPY_SCALAR.sub(r"\1", text)):
+        if not match["ignored"]:
+            yield match[0]
+    yield _BREAK
+
+
+def _is_string(token: str) -> bool:
+    return token[0] in "\"'"
+
+
 def take(first: TextLine, rest: Iterator[TextLine], boards: list[list[Row]]) -> None:
-    """Add the rows that open on line `first` to `boards`, reading on until the brackets close."""
-    depth, row, opening = 0, None, opens(first)
-    boards += [] if boards else [[]]
-    for number, text in chain([(first.number, first.text[opening and opening.end() :])], rest):
-        matches = _TOKEN.finditer(_NUMPY_SCALAR.sub(r"\1", text))
-        for token in chain((match[0] for match in matches if not match["ignored"]), ";"):
-            if token == ";":  # also stands for the end of a line
-                if row and row.cells:
+    """Add the rows that open on line `first` to `boards`, reading on until the brackets close.
+
+    The rows hold tokens, which `grids` turns into cells. The last of `boards` is the one that is
+    still open, so rows that have no brackets around them all gather there.
+    """
+    if not boards:
+        boards.append([])
+    opening = opens(first)
+    first = TextLine(first.number, first.text[opening.end() :]) if opening else first
+    depth = 0
+    row: Row | None = None  # that is open
+    for number, text in chain([first], rest):
+        has_begun = boards[-1] or (row and row.cells)
+        if has_begun and _COMMENT_LINE.match(text) and announces_board(text):
+            cause = "a new board seems to start inside this list; give each its own brackets"
+            raise InputError(cause, line=number)
+        for token in _tokens(text):
+            has_cells = bool(row and row.cells)
+            if token == _BREAK:
+                if row and has_cells:
                     row.cells.append(token)
-            elif token in "[({" and not (row and row.cells) and depth < 5:
-                depth, row = depth + 1, Row(number, [])
-            elif token in "])}" and row and row.cells:
-                boards[-1].append(row)
-                depth, row = depth - 1, None
-            elif token in "])}" and depth and not row:
-                boards.append([])
+            elif token in "[({" and not has_cells and depth < _DEEPEST:
+                depth += 1
+                row = Row(number, [])
+            elif token in "])}" and row and has_cells:  # the end of a row
                 depth -= 1
-            elif row and token[0] not in "\"'" and ":" in token:
+                boards[-1].append(row)
+                row = None
+            elif token in "])}" and depth and not row:  # the end of a board
+                depth -= 1
+                boards.append([])
+            elif row and not _is_string(token) and ":" in token:
                 cause = "this list holds objects; give a list of rows, each a list of colors"
                 raise InputError(cause, line=number)
             elif row and token not in "[](){}":
@@ -83,21 +112,28 @@ def _cell(token: str) -> str:
     if token[0] == '"' and "\\" in token:
         with suppress(ValueError):
             return clean(json.loads(token)).strip() or "."
-    if token[0] in "\"'":
+    if _is_string(token):
         return token[1:-1].strip() or "."
-    return token.removesuffix(".") if token[:-1].lstrip("-").isdecimal() else token  # NumPy's "1."
+    is_number = token[:-1].lstrip("-").isdecimal()
+    return token.removesuffix(".") if is_number else token  # NumPy writes "1."
 
 
-def _unfolded(flat: Row, notes: Notes) -> list[Row]:
+def rows_of_flat_list(flat: Row, notes: Notes) -> list[Row]:
     """The rows of a list without inner lists: its strings, or else its lines if they are alike."""
-    parts = [list(map(_cell, part)) for end, part in groupby(flat.cells, ";".__eq__) if not end]
-    cells, has_strings = list(chain(*parts)), any(token[0] in "\"'" for token in flat.cells)
-    has_rows = has_strings and any(plain(c)[1:] and c.lower() not in COLOR_WORDS for c in cells)
-    if not has_rows and len(parts) > 1 and {*map(len, parts)} == {len(parts[0])} != {1}:
-        return [Row(flat.line, part) for part in parts]
-    if not has_rows and len(cells) > 1:
-        cure = "give each row its brackets, or put its size above it, as in 'size: 4x3'"
-        notes.doubt("this flat list may hold several rows", cure, flat.line)
+    groups = groupby(flat.cells, lambda token: token == _BREAK)
+    lines = [list(map(_cell, tokens)) for is_break, tokens in groups if not is_break]
+    cells = list(chain(*lines))
+    has_strings = any(map(_is_string, flat.cells))
+    are_strings_rows = has_strings and any(
+        len(tile_in(cell)) > 1 and cell.lower() not in COLOR_WORDS for cell in cells
+    )
+    if not are_strings_rows:
+        widths = set(map(len, lines))
+        if len(lines) > 1 and len(widths) == 1 and widths != {1}:
+            return [Row(flat.line, line) for line in lines]
+        if len(cells) > 1:
+            cure = "give each row its brackets, or put its size above it, as in 'size: 4x3'"
+            notes.doubt("this flat list may hold several rows", cure, flat.line)
     if has_strings:
         return split_rows([TextLine(flat.line, cell) for cell in cells])
     return [Row(flat.line, cells)]
@@ -106,9 +142,9 @@ def _unfolded(flat: Row, notes: Notes) -> list[Row]:
 def grids(boards: list[list[Row]], notes: Notes) -> list[list[Row]]:
     """The cells of the `boards` that `take` found."""
     if len(boards) == len(boards[0]) == 1:
-        return [_unfolded(boards[0][0], notes)]
+        return [rows_of_flat_list(boards[0][0], notes)]
     return [
-        [Row(line, [_cell(token) for token in tokens if token != ";"]) for line, tokens in rows]
+        [Row(line, [_cell(token) for token in tokens if token != _BREAK]) for line, tokens in rows]
         for rows in boards
         if rows
     ]

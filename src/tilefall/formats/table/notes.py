@@ -1,24 +1,16 @@
-"""What came up while one board's lines were read."""
+"""The notices and doubts that come up while one board's lines are read."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from tilefall.formats.notices import Doubt
 from tilefall.formats.text import PADDING, TextLine, quoted
-
-
-class Doubt(NamedTuple):
-    """Something that was read as tiles, though the other reading is a board too."""
-
-    cause: str
-    cure: str  # if the other reading was meant
-    line: int
 
 
 @dataclass
 class Notes:
-    """A reading that is only tried gets notes of its own, which nobody sees."""
+    """A reading that is only being tried gets notes of its own, which are then thrown away."""
 
-    notices: list[tuple[str, int]] = field(default_factory=list)
+    notices: list[tuple[str, int]] = field(default_factory=list)  # each with its line
     doubts: list[Doubt] = field(default_factory=list)
 
     def tell(self, cause: str, line: int) -> None:
