@@ -237,7 +237,7 @@ def _strips(board: Board, rows: list[Row]) -> Iterator[_Strip]:
 
     if len(columns) > 2:
         for what, column in ("the left column", columns[0]), ("the right column", columns[-1]):
-            if len(column) >= max(3, height - 1):
+            if len(column) == height > 1 or len(column) == height - 1 > 2:
                 yield _Strip(what, rows[0].line, column)
 
 
@@ -245,16 +245,20 @@ def _log_chance_apart(strip: _Strip, own: set[str], counts: Counter[str]) -> flo
     """About the chance that, of equally likely colors, as many as `own` fall only in this strip.
 
     For "easy" above 12 tiles in 3 other colors: there are C(7, 4) ways to choose 4 of the 7 colors,
-    the 12 tiles avoid them with chance (3/7)^12, and the row hits them with chance (4/7)^4.
+    the 12 tiles avoid them with chance (3/7)^12, and the row has one of each with chance 4!/7^4.
     """
-    share = len(own) / len(counts)
     own_tiles = sum(counts[color] for color in own)
     tiles_outside = counts.total() - len(strip.tiles)
+    if own_tiles == len(own):
+        log_orders = math.lgamma(own_tiles + 1)
+    else:
+        log_orders = own_tiles * math.log(len(own))  # at the most
     return (
         _log_choose(len(counts), len(own))
-        + tiles_outside * math.log(1 - share)
+        + tiles_outside * math.log(1 - len(own) / len(counts))
         + _log_choose(len(strip.tiles), own_tiles)
-        + own_tiles * math.log(share)
+        + log_orders
+        - own_tiles * math.log(len(counts))
     )
 
 
@@ -264,7 +268,8 @@ def _looks_written(strip: _Strip, own: set[str], counts: Counter[str]) -> bool:
         return True
     others = counts.keys() - own
     is_odd = any(symbols.is_odd_one_out(color, others) for color in own)
-    stands_alone = own == set(strip.tiles) and counts.total() >= 3 * len(strip.tiles)
+    is_small_part = 2 < len(strip.tiles) <= counts.total() // 3
+    stands_alone = own == set(strip.tiles) and is_small_part
     if len(own) == 2:
         return is_odd or stands_alone
     return stands_alone and (is_odd or symbols.often_means_empty(min(own), others))

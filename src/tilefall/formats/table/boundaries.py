@@ -5,6 +5,7 @@ blocks of rows are two boards only if that is sure. If they could be one board w
 it, they become one error.
 """
 
+import re
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
@@ -24,6 +25,7 @@ from tilefall.formats.table.rows import as_grid
 from tilefall.formats.text import PADDING, TextLine, fields
 
 _DOUBLE_SPACED = 5  # rows at the least; fewer could as well be a few boards of one row
+_ABOUT_ROWS = re.compile(r"(?i)\b(rows?|top|bottom|upper|lower|half)\b")  # within one board
 _ANY_ROW = TextLine(0, "0")  # stands for the rows of a list, where a title is compared with rows
 
 
@@ -95,7 +97,7 @@ def _divider_parts(above: Block, below: Block, divider: TextLine, rules: str, no
     """Whether the comment, ruled line or heading between two blocks is sure to part two boards."""
     if "```" in divider.text or announces_board(divider.text):
         return True
-    if above.rows and may_be_row(divider, above.rows):
+    if _ABOUT_ROWS.search(divider.text) or (above.rows and may_be_row(divider, above.rows)):
         return False
     # Rows in brackets count only if no brackets around them have closed their board.
     heights = [len(block.lists[-1] if block.lists else block.rows) for block in (above, below)]

@@ -102,7 +102,9 @@ def length(lines: list[TextLine], below: list[TextLine], has_keys: bool) -> int:
     if tile_rows:  # so the lines are a grid with the first one, too
         rows = as_grid(bare)
         if not rows or tile_rows[0].line > rows[0].line:
-            return 0  # the first line has labels
+            return 0  # the first line is the labels of columns
+        if len(tile_rows[0].cells) > len(rows[0].cells):
+            return 0  # it is a label and a row, as in "1 rgg"
         return 1 if not has_keys and _is_title_that_fits(bare, rows) else 0
 
     for count in range(1, min(len(lines), MOST + 1)):
