@@ -25,7 +25,7 @@ site: .venv/installed
 
 train: .venv/installed
 	$(BIN)/pip install -q -e ".[train]"
-	$(BIN)/python training/train.py
+	$(BIN)/python training/samegame/train.py
 
 gif: .venv/installed
 	$(BIN)/tilefall show docs/demo.txt docs/demo.moves --output docs/demo.gif

@@ -15,24 +15,24 @@ import numpy as np
 from distributed import Client, LocalCluster
 
 import tilefall
-from tilefall.samegame.search.finder import Finder, Job
+from tilefall.samegame.search.beam_runner import BeamRunner, Job
 
 
 def start_counting() -> None:
     """From now on, note the CPU time and the moves of this process's beams."""
-    run = Finder.run
+    run = BeamRunner.run
 
-    def counting(finder: Finder, job: Job) -> tuple:
+    def counting(runner: BeamRunner, job: Job) -> tuple:
         began = thread_time()
-        line, tried = run(finder, job)
-        Finder.notes.append((thread_time() - began, tried / 1e6))
+        line, tried = run(runner, job)
+        BeamRunner.notes.append((thread_time() - began, tried / 1e6))
         return line, tried
 
-    Finder.notes, Finder.run = [], counting
+    BeamRunner.notes, BeamRunner.run = [], counting
 
 
 def counted() -> np.ndarray:
-    notes, Finder.notes = Finder.notes, []
+    notes, BeamRunner.notes = BeamRunner.notes, []
     return np.reshape(notes, (-1, 2)).sum(0)
 
 

@@ -9,7 +9,7 @@ def successors(columns, smallest, closes):
     left = {(x, y) for x, column in enumerate(columns) for y in range(len(column))}
     while left:
         group = [left.pop()]
-        for x, y in group:
+        for x, y in group:  # it grows meanwhile
             for a, b in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
                 if (a, b) in left and columns[a][b] == columns[x][y]:
                     left.remove((a, b))
@@ -18,15 +18,18 @@ def successors(columns, smallest, closes):
             after = list(columns)
             for x, y in sorted(group, reverse=True):
                 after[x] = after[x][:y] + after[x][y + 1 :]
-            if closes != "none":
-                after.sort(key=lambda column: bool(column) == (closes == "right"))
+            if closes == "left":
+                after.sort(key=lambda column: not column)
+            elif closes == "right":
+                after.sort(key=bool)
             yield len(group), tuple(after)
 
 
 def fewest_moves(columns, smallest=1, closes="none"):
     """Breadth first through every position. None if the board cannot be cleared."""
-    layer, moves = {tuple(columns)}, 0
-    while layer and all(map(any, layer)):
+    layer = {tuple(columns)}
+    moves = 0
+    while layer and all(any(position) for position in layer):  # none is cleared
         layer = {after for each in layer for _, after in successors(each, smallest, closes)}
         moves += 1
     return moves if layer else None
@@ -36,10 +39,10 @@ def best_score(columns, points, ending, smallest, closes, penalty="none"):
     @functools.cache
     def best(columns):
         scores = [points(n) + best(after) for n, after in successors(columns, smallest, closes)]
+        if scores:
+            return max(scores)
         counts = Counter("".join(columns)).values()
         charged = {"none": [], "colors": counts, "total": [sum(counts)]}[penalty]
-        return (
-            max(scores) if scores else ending(sum(counts)) - sum((n - 2) ** 2 for n in charged if n)
-        )
+        return ending(sum(counts)) - sum((n - 2) ** 2 for n in charged if n)
 
     return best(tuple(columns))

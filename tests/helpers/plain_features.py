@@ -1,4 +1,7 @@
-"""The SameGame evaluation's inputs in plain Python, over sets of cells."""
+"""The inputs of SameGame's evaluation network in plain Python, over sets of cells.
+
+The terms are those of samegame/search/features.py and positional.py, which are tested against this.
+"""
 
 import math
 from collections import Counter
@@ -6,20 +9,23 @@ from itertools import pairwise
 
 import numpy as np
 
-WHOLE = 181
+WHOLE = 181  # shares of a color are out of this
 
 
-class View:
+class Cells:
+    """The sets of cells in one position that most features start from."""
+
     def __init__(self, columns, first, second):
-        self.columns, self.leaders = [column for column in columns if column], (first, second)
+        self.columns = [column for column in columns if column]
+        self.leaders = first, second
         self.xs = range(len(self.columns))
         self.color = {(x, y): c for x in self.xs for y, c in enumerate(self.columns[x])}
         self.tiles = set(self.color)
-        self.first, self.second = (
-            {t for t in self.tiles if self.color[t] == c} for c in self.leaders
-        )
+        self.first = {tile for tile in self.tiles if self.color[tile] == first}
+        self.second = {tile for tile in self.tiles if self.color[tile] == second}
         self.rest = self.tiles - self.first
-        self.up, self.right = self.matching((0, 1)), self.matching((1, 0))
+        self.up = self.matching((0, 1))
+        self.right = self.matching((1, 0))
         self.lone = self.tiles - self.matching((0, 1), (0, -1), (1, 0), (-1, 0))
         self.strays = self.lone - self.first
         self.squares = self.up & self.right & self.matching((1, 1))
@@ -34,11 +40,12 @@ class View:
         }
 
     def nearby(self, dy):
+        """The tiles that would touch their color if one of the two fell `dy` rows."""
         return self.matching((1, dy), (1, -dy), (-1, dy), (-1, -dy), (0, dy + 1), (0, -dy - 1))
 
     def without(self, gone):
         kept = [[c for y, c in enumerate(self.columns[x]) if (x, y) not in gone] for x in self.xs]
-        return View(kept, *self.leaders)
+        return Cells(kept, *self.leaders)
 
     def floor(self):
         """The tiles with none of the first color at or below them."""
@@ -46,6 +53,7 @@ class View:
 
 
 def held(cells):
+    """The columns that have any of the cells."""
     return {x for x, _ in cells}
 
 
@@ -68,17 +76,20 @@ def shares(cells, count):
 
 
 def pieces(cells, bridged):
+    """Cut after each column that is not `bridged`, and add up the squares of the pieces' shares."""
     total = done = 0
     for x, share in enumerate(shares(cells, len(cells))):
         if x not in bridged:
-            total, done = total + ((share - done) ** 2 >> 9), share
+            total += (share - done) ** 2 >> 9
+            done = share
     return total
 
 
 def plain_features(columns, first_color, second_color):
-    now = View(columns, first_color, second_color)
+    now = Cells(columns, first_color, second_color)
     first, second, rest, strays, columns = now.first, now.second, now.rest, now.strays, now.columns
-    a, b = now.without(first), now.without(now.tiles - now.lone - first - second)
+    a = now.without(first)
+    b = now.without(now.tiles - now.lone - first - second)
     c = b.without(b.rest - b.lone)
     d = c.without(c.rest - c.lone)
     d = d.without(d.rest - d.lone)
@@ -98,10 +109,9 @@ def plain_features(columns, first_color, second_color):
 
     def weighted(amounts, shift):
         """Each column counts by how far it is from the ends of the first color."""
-        inland = [min(share, WHOLE - share) for share in shares(first, len(first))]
-        return sum(
-            weight * amount >> shift for weight, amount in zip(inland, amounts, strict=False)
-        )
+        centrality = [min(share, WHOLE - share) for share in shares(first, len(first))]
+        pairs = zip(centrality, amounts, strict=False)
+        return sum(weight * amount >> shift for weight, amount in pairs)
 
     def per_column(cells):
         return [in_column(cells, x) for x in now.xs]
@@ -110,14 +120,14 @@ def plain_features(columns, first_color, second_color):
     single = {(x, y) for x, y in now.tiles if columns[x].count(columns[x][y]) == 1}
     edge = {(x, y) for x, y in now.tiles if x in (0, len(columns) - 1)}
     apart = {(x, y) for x, y in rest if x not in held(first)}
-    far, spanned = now.lone - now.nearby(1), span(first)
-    bridged, linked = {x for x in held(first) if x + 1 in held(first)}, held(first & now.right)
+    far = now.lone - now.nearby(1)
+    spanned = span(first)
+    bridged = {x for x in held(first) if x + 1 in held(first)}
+    linked = held(first & now.right)
     meeting = [{x for x, y in spanned if (x + 1, y + dy) in spanned} for dy in (-1, 0, 1)]
-    heights, seconds, counts = (
-        per_column(now.tiles),
-        per_column(second),
-        Counter(now.color.values()),
-    )
+    heights = per_column(now.tiles)
+    seconds = per_column(second)
+    counts = Counter(now.color.values())
     tallies = {
         "leaders.up": first & now.up,
         "leaders.right": first & now.right,
@@ -201,7 +211,7 @@ def plain_features(columns, first_color, second_color):
         "counts.root": int(8 * math.sqrt(len(now.tiles))),
         "counts.first": len(first),
         "counts.second": len(second),
-        "counts.any_single": 8 * (1 in counts.values()),
+        "counts.any_single": 8 if 1 in counts.values() else 0,
         "counts.pairs": 4 * [*counts.values()].count(2),
         "counts.triples": 4 * [*counts.values()].count(3),
         "counts.colors": 4 * len(counts),
@@ -209,14 +219,16 @@ def plain_features(columns, first_color, second_color):
 
 
 def window(cells, x, y, far=True):
+    """Nine bits: the rows around y in column x, and whether any of the cells are above or below."""
     rows = [row for column, row in cells if column == x]
     beyond = [any(row > y + 3 for row in rows), any(row < y - 3 for row in rows)]
     return [y + dy in rows for dy in range(-3, 4)] + (beyond if far else [False, False])
 
 
-def plain_sight(columns, first, second, layers):
-    """The sum of the columns' views, in floating point."""
-    now, (w1, b1, w2, b2, w3, b3) = View(columns, first, second), layers
+def plain_embedding_sum(columns, first, second, layers):
+    """The sum of the columns' embeddings, in floating point."""
+    w1, b1, w2, b2, w3, b3 = layers
+    now = Cells(columns, first, second)
     stacked = now.matching((0, 1), (0, -1))
     total = 0
     for x in now.xs:
@@ -229,8 +241,11 @@ def plain_sight(columns, first, second, layers):
             seen += [window(now.tiles, x + dx, y, False) for dx in (-1, 1)]
             seen += [window(now.up, x, y, False)]
             sums += np.maximum(np.ravel(seen) @ w1 + b1, 0)
-        view = np.maximum(np.maximum(sums @ w2 + b2, 0) @ w3 + b3, -4)
-        share = sum((column < x) + (column == x) / 2 for column, _ in now.first) / len(now.first)
-        view[:8] *= int(min(share, 1 - share) * 32 * (4096 - 4096 % len(now.first)) / 4096) / 16
-        total += view
+        embedding = np.maximum(np.maximum(sums @ w2 + b2, 0) @ w3 + b3, -4)
+        to_the_left = sum(column < x for column, _ in now.first) + in_column(now.first, x) / 2
+        share = to_the_left / len(now.first)
+        # Rounded as the compiled code rounds it.
+        centrality = int(min(share, 1 - share) * 32 * (4096 - 4096 % len(now.first)) / 4096)
+        embedding[:8] *= centrality / 16
+        total += embedding
     return total

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections import Counter
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -11,8 +12,8 @@ import tilefall
 from tests.helpers.brute import fewest_moves
 from tilefall import Board, InputError, replay, solve
 from tilefall.core.search import Budget, Limits, Question
-from tilefall.samegame.search.fewest import proof, walk
-from tilefall.samegame.search.finder import Finder
+from tilefall.samegame.search.fewest.deepening import Settings, prove
+from tilefall.samegame.search.game import PreparedGame
 
 
 def small_columns(rng, tiles, colors):
@@ -23,26 +24,28 @@ def small_columns(rng, tiles, colors):
     return columns
 
 
-def proved(board, threads=1):
-    """The proof's answer, with no beam to find the line for it."""
-    finder, budget = Finder(Question(board, "moves")), Budget(Limits(threads=threads))
-    steps = proof.proof(finder, budget, range(1, board.tiles_left + 1), True)
-    for least, spots in steps:
-        if spots and len(spots) == least:
-            steps.close()
-            assert replay(board, finder.packing.moves(spots)).board.cleared
-            return least
+def proved(board, threads=1, **settings):
+    """The proof's answer, with no beam search to find the line for it."""
+    game = PreparedGame(Question(board, "moves"))
+    budget = Budget(Limits(threads=threads))
+    lengths = range(1, board.tiles_left + 1)
+    with closing(prove(game, budget, lengths, True, Settings(**settings))) as proof:
+        for lower_bound, solution in proof:
+            if solution and len(solution) == lower_bound:
+                assert replay(board, game.packing.unpack_moves(solution)).board.cleared
+                return lower_bound
     return None
 
 
-def test_a_thousand_former_boards_with_narrow_and_with_wide_windows(monkeypatch):
-    rng, lengths, narrow = Random(0), Counter(), proof._windows
+def test_a_thousand_former_boards_with_narrow_and_with_wide_windows():
+    rng = Random(0)
+    lengths = Counter()
     for _ in range(1000):
         columns = small_columns(rng, rng.randint(6, 12), "abcd"[: rng.randint(2, 4)])
-        board, expected = Board(columns, 7, "former"), fewest_moves(columns)
-        for most in 0, 10**6:
-            monkeypatch.setattr(proof, "_windows", lambda c, _, most=most: narrow(c, most))
-            assert proved(board) == expected, columns
+        board = Board(columns, 7, "former")
+        expected = fewest_moves(columns)
+        for entries in 0, 10**6:
+            assert proved(board, max_database_entries=entries) == expected, columns
         lengths[expected] += 1
     assert all(lengths[n] > 20 for n in range(2, 8)), lengths
 
@@ -54,25 +57,24 @@ def test_groups_that_loop_or_join_outside_a_window(rows):
 
 
 @pytest.mark.parametrize(("threads", "table"), [(1, 0), (3, 1 << 12)])
-def test_threads_pauses_and_collisions_change_no_answer(monkeypatch, threads, table):
+def test_threads_pauses_and_collisions_change_no_answer(threads, table):
     boards = [p.board for p in tilefall.generate("former", size=(6, 5), count=12, seed=1)]
-    columns_of = proof.columns_of
-    monkeypatch.setattr(proof, "columns_of", lambda *_: None)
-    expected = [proved(board) for board in boards]  # by the search that knows no windows
-    monkeypatch.setattr(proof, "columns_of", columns_of)
-    monkeypatch.setattr(proof, "_SLICE", 60)
-    monkeypatch.setattr(walk, "new_table", lambda _, new=walk.new_table: new(table))
-    assert [proved(board, threads) for board in boards] == expected
+    expected = [proved(board, pattern_databases=False) for board in boards]
+    found = [proved(board, threads, slice_work=60, max_table_bytes=table) for board in boards]
+    assert found == expected
 
 
 @pytest.mark.parametrize("closes", ["left", "right", "none"])
 @pytest.mark.parametrize("smallest", [1, 2, 3])
 def test_under_other_rules_there_may_be_no_line(smallest, closes):
-    rng, kinds = Random(smallest), Counter()
+    rng = Random(smallest)
+    colors = "abc" if smallest < 3 else "ab"
+    kinds = Counter()
     for _ in range(60):
-        columns = small_columns(rng, 6 + 4 * smallest, "abc"[: 2 + (smallest < 3)])
+        columns = small_columns(rng, 6 + 4 * smallest, colors)
         board = Board(columns, 7, f"samegame(smallest={smallest}, closes={closes})")
-        expected, answer = fewest_moves(columns, smallest, closes), solve(board, goal="moves")
+        expected = fewest_moves(columns, smallest, closes)
+        answer = solve(board, goal="moves")
         assert (answer.moves and len(answer.moves), answer.lower_bound) == (expected, expected)
         assert answer.proven and answer.cleared == bool(expected)
         if expected:
@@ -94,14 +96,13 @@ def test_an_unproven_answer_gives_its_lower_bound_and_a_checkpoint_keeps_it(cli,
     (tmp_path / "b").write_text(str(puzzle.board))
     words = "solve", "b", "--effort", 1, "--checkpoint", "kept"
     answer = json.loads(cli(*words, "--json", cwd=tmp_path).stdout)
-    length, least = len(answer["moves"]), answer["lower_bound"]
+    length = len(answer["moves"])
+    least = answer["lower_bound"]
     assert not answer["proven"] and 5 <= least < length
     told = cli(*words, cwd=tmp_path).stdout
     assert f"{length} moves; at least {least} are needed" in told
-    assert (
-        cli("verify", "b", "-", stdin=told, cwd=tmp_path).stdout
-        == f"seed3-1: ok, {length} moves, cleared\n"
-    )
+    verdict = cli("verify", "b", "-", stdin=told, cwd=tmp_path).stdout
+    assert verdict == f"seed3-1: ok, {length} moves, cleared\n"
 
 
 def test_no_solution_verifies_and_a_line_that_leaves_tiles_does_not(cli, tmp_path):
@@ -109,12 +110,8 @@ def test_no_solution_verifies_and_a_line_that_leaves_tiles_does_not(cli, tmp_pat
     answer = cli("solve", "b", "--goal", "moves", "--json", cwd=tmp_path).stdout
     assert json.loads(answer)["moves"] is None and json.loads(answer)["proven"]
     assert cli("verify", "b", "-", stdin=answer, cwd=tmp_path).returncode == 0
-    assert (
-        cli(
-            "verify", "b", "-", stdin=answer.replace("null", "[[0, 0]]", 1), cwd=tmp_path
-        ).returncode
-        == 1
-    )
+    one_move = answer.replace("null", "[[0, 0]]", 1)
+    assert cli("verify", "b", "-", stdin=one_move, cwd=tmp_path).returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -44,15 +44,15 @@ def test_the_memory_limit_is_each_tasks_own(client, monkeypatch):
     scales, caches = [], []
 
     def no_rounds(self, plan, budget):
-        scales.append(plan.scale)
-        caches.append(pickle.loads(pickle.dumps(plan)).finder.cache)
+        scales.append(plan.sizes)
+        caches.append(pickle.loads(pickle.dumps(plan)).runner.cache_bytes)
         yield plan.found
 
     monkeypatch.setattr(Cluster, "_in_rounds", no_rounds)
     for threads, memory in [(1, 6e8), (1000, 6e8), (1000, 1e9), (1000, 2e8)]:
         monkeypatch.setattr(Cluster, "slots", lambda self, threads=threads: threads)
         solve(*boards(1), client=client, time=600, memory=memory)
-    alone, among_many, with_more, _ = (scale.broadest for scale in scales)
+    alone, among_many, with_more, _ = (scale.max_beam_width for scale in scales)
     assert alone == among_many < with_more
     assert caches[-1] == 1 << 20  # an eighth of the least memory for tables
 

@@ -1,144 +1,15 @@
-"""`solve` for SameGame, from Python and from the command line."""
+"""`solve` from Python and from the command line: options, progress, output and its own check."""
 
-import functools
 import json
-import random
 import threading
 
-import numpy as np
 import pytest
 
 import tilefall
 from tests.helpers.solving import random_board, saved
-from tilefall import Board, InputError, legal_moves, replay, solve
+from tilefall import InputError, legal_moves, replay, solve
 from tilefall.core.board import rules_of
-from tilefall.core.search import Limits, Question, SearchResult
-
-
-@functools.cache
-def optimum(board, goal, penalty):
-    """By trying every line with the plain rules."""
-    lines = [replay(board, [move]) for move in legal_moves(board)]
-    if not lines:
-        return replay(board, [], penalty=penalty).score if goal == "score" else -board.tiles_left
-    return max(optimum(x.board, goal, penalty) + (goal == "score") * x.points[0] for x in lines)
-
-
-@pytest.mark.parametrize(
-    ("rules", "goal", "penalty"),
-    [
-        ("samegame", "score", "none"),
-        ("samegame", "score", "colors"),
-        ("samegame", "score", "total"),
-        ("samegame", "clear", "none"),
-        ("tatham", "score", "total"),
-        ("tatham-s1", "score", "none"),
-        ("clickomania", "clear", "none"),
-    ],
-)
-def test_small_boards_are_proven_and_match_brute_force(rules, goal, penalty):
-    rng = random.Random(0)
-    for _ in range(60):
-        colors = "abcdef"[: rng.randint(1, 6)]
-        columns = [rng.choices(colors, k=rng.choice([0, 1, 3, 5, 5, 5])) for _ in range(5)]
-        board = Board(columns, 5, rules)
-        answer = solve(board, goal=goal, penalty=penalty)
-        value = answer.score if goal == "score" else -answer.tiles_left
-        assert (value, answer.proven) == (optimum(board, goal, penalty), True)
-
-
-def test_six_by_five_is_proven_even_with_no_time():
-    assert all(solve(random_board(k, (6, 5), 2 + k % 4), time=1e-6).proven for k in range(40))
-
-
-def test_a_proof_does_not_depend_on_the_size_of_its_table():
-    from tilefall.samegame.search.finder import Finder
-
-    for seed in range(10):
-        board = random_board(seed, (5, 5), 3)
-        finder = Finder(Question(board, "score"))
-        *_, (line, _, proven) = finder.prove(finder.first_line(), 10**9, memory=0)
-        assert (line.value, proven) == (optimum(board, "score", "none"), True)
-
-
-@pytest.mark.parametrize("memory", [0, 1 << 12, 1 << 24])
-def test_threads_that_share_a_proof_reach_the_optimum(memory, monkeypatch):
-    from tilefall.samegame.search import finder as module
-
-    monkeypatch.setattr(module, "_SLICE", 40)  # so that even these small searches interleave
-    for seed in range(12):
-        board = random_board(seed, (5, 5), 3 + seed % 2)
-        finder = module.Finder(Question(board, "score"))
-        *steps, last = finder.prove(module.Line(-1, (), (), ()), 10**9, memory, threads=3)
-        assert (last[0].value, last[2]) == (optimum(board, "score", "none"), True)
-        assert not any(ended for _, _, ended in steps)
-
-
-@pytest.mark.parametrize(("penalty", "mercy"), [("none", 0.8), ("total", 0.8), ("none", -0.1)])
-def test_mercy_ranks_a_near_miss_but_never_changes_its_score(penalty, mercy):
-    from tilefall.samegame.search.beam import Bias
-    from tilefall.samegame.search.finder import Finder, Job
-
-    reliefs = []
-    for seed in range(12):
-        finder = Finder(Question(board := random_board(seed), "score", penalty))
-        line, _ = finder.run(Job((), 3, finder.even_favor, Bias(finder.hold), mercy=mercy))
-        game = replay(board, finder.packing.moves(line.spots), penalty=penalty)
-        assert line.value == game.score
-        reliefs.append(finder.relief(line, mercy))
-    assert max(relief * np.sign(mercy) for relief in reliefs) > 500
-
-
-@pytest.mark.parametrize(("bonus", "presses"), [(1000, True), (50, False)])
-def test_a_near_miss_is_pressed_only_for_a_bonus_that_matters(bonus, presses):
-    from tilefall.samegame.search.finder import Finder
-    from tilefall.samegame.search.plan import plan_for
-
-    rules = f"samegame(ending={bonus} * (r == 0))"
-    boards = (random_board(seed, rules=rules) for seed in range(50))
-    finders = (Finder(Question(board, "score")) for board in boards)
-    finder = next(each for each in finders if 0 < each.left_by(each.first_line()) <= 10)
-    plan = plan_for(finder, Limits(effort=1), finder.first_line())
-    assert (plan.fork(0.5).job(0.5).mercy < 0) == presses
-
-
-def test_a_beam_goes_on_when_a_better_way_to_its_only_position_found_no_room(monkeypatch):
-    """That befalls the first beam on about one board in 2,000. Here it is made to, at the start."""
-    from tilefall.samegame.search import beam
-
-    def outdone(*args, narrowed=beam.narrowed):
-        work = narrowed(*args)
-        work.seen[0] = 1  # the start's hash is 0
-        return work
-
-    monkeypatch.setattr(beam, "narrowed", outdone)
-    board = random_board(0)
-    assert not legal_moves(replay(board, solve(board, time=0.01).moves).board)
-
-
-def test_effort_gives_one_answer_on_any_threads_and_seeds_differ():
-    board = random_board(1)
-    lines = [solve(board, effort=2, seed=7, threads=threads).moves for threads in (1, 2, 5)]
-    assert lines[0] == lines[1] == lines[2] != solve(board, effort=2, seed=8).moves
-
-
-def test_the_search_is_strong():
-    """One huge group and a cleared board are worth about 3,600 here; random play gets 200."""
-    answers = [solve(random_board(seed), effort=4) for seed in range(4)]
-    assert sum(answer.score for answer in answers) > 4 * 3100
-    assert not any(answer.proven for answer in answers)
-
-
-def test_the_largest_board_gets_a_whole_game():
-    board = random_board(0, (32, 32), 10)
-    line = replay(board, solve(board, effort=1).moves)
-    assert len(line.moves) > 200 and not legal_moves(line.board)
-
-
-def test_a_cleared_board_ends_the_search_early():
-    (puzzle,) = tilefall.generate("clickomania", colors=4, seed=0)
-    answer = solve(puzzle.board, effort=10**6)  # days of work, if it did not
-    assert (answer.cleared, answer.proven, answer.score) == (True, True, None)
+from tilefall.core.search import SearchResult
 
 
 def test_progress_has_a_score_only_in_a_search_for_one():
@@ -148,7 +19,8 @@ def test_progress_has_a_score_only_in_a_search_for_one():
 
 
 def test_stop_and_progress():
-    stop, scores = threading.Event(), []
+    stop = threading.Event()
+    scores = []
 
     def watch(progress):
         scores.append(replay(random_board(2), progress.moves).score)
@@ -179,13 +51,6 @@ def test_stop_and_progress():
 def test_bad_options(options):
     with pytest.raises(InputError):
         solve(random_board(0), **options)
-
-
-def test_public_tatham_ids_are_cleared(data):
-    answers = tilefall.solve_all(
-        tilefall.load_all(data / "tatham/ids.txt"), goal="clear", effort=60
-    )
-    assert [answer.cleared for answer in answers] == [True] * 25
 
 
 def test_a_batch_survives_its_bad_boards(cli, tmp_path):
@@ -244,7 +109,8 @@ def test_an_endless_time_is_a_time_like_any_other(size):
     assert not legal_moves(replay(random_board(0, size), answer.moves).board)
 
 
-PAIRS, PUZZLE = tilefall.parse("aab\naab"), tilefall.parse("aa.a.", rules="mayan")
+PAIRS = tilefall.parse("aab\naab")
+PUZZLE = tilefall.parse("aa.a.", rules="mayan")
 
 
 @pytest.mark.parametrize(

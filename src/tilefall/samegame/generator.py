@@ -1,4 +1,9 @@
-"""Full SameGame boards: plain random ones, and ones that look random but can be cleared."""
+"""Makes full SameGame boards: random ones, and ones that look random but can be cleared.
+
+A board that can be cleared is usually built by playing a game backward: groups are inserted into an
+empty board, each where it touches no tile of its color. With few colors there are too few such
+places, but then a random board can often be cleared as it is, and random play finds out how.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,81 +19,77 @@ from tilefall.core.play import legal_moves, play
 from tilefall.core.rules import Rules
 from tilefall.errors import IllegalMoveError, InputError
 
-_TRIES = 300  # at one insertion, before the last few are undone
-_ENDINGS = 10  # tried on one random board
-_NEW = "?"  # a group's color, until its neighbors are known
-_AROUND = (1, 0), (-1, 0), (0, 1), (0, -1)
+_INSERTION_TRIES = 300  # before the last few insertions are undone
+_MAX_BACKTRACKS = 100  # before a backward game is given up
+_PLAYOUTS = 10  # on one random board
+_UNCOLORED = "?"  # a new group's color, until its neighbors are known
+_NEIGHBORS = (1, 0), (-1, 0), (0, 1), (0, -1)
 
 
 class _Stage(NamedTuple):
-    """A board on its way to being full."""
+    """A board in a backward game."""
 
     board: Board
-    move: Move  # takes it back to the stage before
-    stacked: int  # how many tiles lie on one of their own color
+    move: Move  # removes the group that was inserted last
+    vertical_pairs: int  # how many tiles lie on one of their own color
 
 
 def generator(rules: Rules, options: GeneratorOptions) -> Attempt:
+    """The function that makes one attempt at a board with these options."""
     palette = options.palette(rules.colors, 1 if options.random else rules.smallest)
     if options.moves is not None or options.unique:
         raise InputError("a number of moves and a unique solution are for Mayan rules only")
-    blank = Board(((),) * options.size[0], options.size[1], rules.name)
-    return partial(_scattered if options.random else partial(_clearable, rules), blank, palette)
+    width, height = options.size
+    empty = Board(((),) * width, height, rules.name)
+    if options.random:
+        return partial(_random_attempt, empty, palette)
+    return partial(_clearable_attempt, rules, empty, palette)
 
 
-def _scattered(blank: Board, palette: str, rng: Random, _: object = None) -> tuple[Board, None]:
+def _random_attempt(
+    empty: Board, palette: str, rng: Random, alive: Callable[[], bool]
+) -> tuple[Board, None]:
+    return _random_board(empty, palette, rng), None
+
+
+def _random_board(empty: Board, palette: str, rng: Random) -> Board:
     """A board of independent random tiles, with every color in it."""
-    area = blank.width * blank.height
+    area = empty.width * empty.height
     tiles = [*palette, *rng.choices(palette, k=area - len(palette))]
     rng.shuffle(tiles)
-    columns = tuple(tuple(tiles[x :: blank.width]) for x in range(blank.width))
-    return replace(blank, columns=columns), None
+    columns = tuple(tuple(tiles[x :: empty.width]) for x in range(empty.width))
+    return replace(empty, columns=columns)
 
 
-def _clearable(
-    rules: Rules, blank: Board, palette: str, rng: Random, alive: Callable[[], bool]
+def _clearable_attempt(
+    rules: Rules, empty: Board, palette: str, rng: Random, alive: Callable[[], bool]
 ) -> tuple[Board, Moves] | None:
-    """A board and the moves that clear it, or None if this try fails.
-
-    It plays a game backward, pushing in groups that touch no tile of their color. Three colors
-    leave too few places for that, but then a random board can often be cleared as it is.
-    """
-    few = (3 if blank.width > 3 else 2) if rules.smallest == 2 else 2
-    if len(palette) <= few or rules.smallest == 1:
-        return _played_out(rules, _scattered(blank, palette, rng)[0], rng, alive)
-    stages, setbacks = [_Stage(blank, (), 0)], 0
-    while stages[-1].board.tiles_left < blank.width * blank.height:
-        if setbacks > 100 or not alive():
-            return None
-        tries = (_with_group(stages[-1], palette, rules.smallest, rng) for _ in range(_TRIES))
-        if stage := next(filter(None, tries), None):
-            stages.append(stage)
-        else:
-            setbacks += 1
-            del stages[max(1, len(stages) - rng.randint(1, 2 + setbacks // 4)) :]
-    board = stages[-1].board
-    moves = tuple(stage.move for stage in stages[:0:-1])
-    if rules.closes == "right":
-        board = replace(board, columns=board.columns[::-1])
-        moves = tuple((board.width - 1 - x, y) for x, y in moves)
-    return (board, moves) if len(board.colors) == len(palette) else None
+    """A board and the moves that clear it, or None if this attempt fails or `alive()` is false."""
+    few_colors = 3 if rules.smallest == 2 and empty.width > 3 else 2
+    if len(palette) <= few_colors or rules.smallest == 1:
+        return _clear_by_playouts(rules, _random_board(empty, palette, rng), rng, alive)
+    return _play_backward(rules, empty, palette, rng, alive)
 
 
-def _played_out(
+def _clear_by_playouts(
     rules: Rules, board: Board, rng: Random, alive: Callable[[], bool]
 ) -> tuple[Board, Moves] | None:
-    """Play at random, but save the commonest color so that it gathers into one large group."""
+    """Play at random, but save the commonest color so that it gathers into one large group.
+
+    If the game ends with tiles left, take back some moves and play on from there.
+    """
     saved = max(board.colors, key=color_counts(board).__getitem__)
-    line: list[tuple[Board, Move]] = []
+    history: list[tuple[Board, Move]] = []
     position = board
-    for _ in range(_ENDINGS):
+    for _ in range(_PLAYOUTS):
         while alive() and (played := _random_move(rules, position, saved, rng)):
-            line.append((position, played[0]))
-            position = played[1]
+            move, after = played
+            history.append((position, move))
+            position = after
         if position.cleared:
-            return board, tuple(move for _, move in line)
-        for _ in range(min(len(line), rng.randint(5, 40))):
-            position, _ = line.pop()
+            return board, tuple(move for _, move in history)
+        for _ in range(min(len(history), rng.randint(5, 40))):
+            position, _ = history.pop()
     return None
 
 
@@ -104,36 +105,82 @@ def _random_move(rules: Rules, board: Board, saved: str, rng: Random) -> tuple[M
     return (move, play(board, move)) if move else None
 
 
-def _with_group(stage: _Stage, palette: str, smallest: int, rng: Random) -> _Stage | None:
-    """The next stage, with a random group pushed in, or None if that group does not fit."""
-    board, stacked = stage.board, stage.stacked
-    # Tall groups leave stripes and flat ones leave too few, so steer toward what chance gives.
-    taller = 0.5 if stacked * len(palette) < board.tiles_left else 0.1
-    rooms = [board.height - len(column) for column in board.columns]
-    # No empty column may lie left of a tile, or it would have closed.
-    choices = rooms[: sum(map(bool, board.columns)) + 1]
-    (x,) = rng.choices(range(len(choices)), [room**2 for room in choices])
-    y = rng.randint(0, len(board.columns[x]))
-    move, columns, cells = (x, y), list(board.columns), list[Cell]()
-    while len(cells) < smallest or rng.random() < 0.3:
-        if x == board.width or y > len(columns[x]) or not rooms[x]:
-            break
-        tall = 1
-        while tall < rooms[x] and rng.random() < taller:
-            tall += 1
-        stacked += tall - 1 - (0 < y < len(columns[x]) and columns[x][y - 1] == columns[x][y])
-        columns[x] = columns[x][:y] + (_NEW,) * tall + columns[x][y:]
-        rooms[x] -= tall
-        cells += [(x, y + up) for up in range(tall)]
-        x, y = x + 1, y + rng.randrange(tall)
-    gaps = (sum(stretch) for _, stretch in groupby(rooms, key=bool))
-    if len(cells) < smallest or any(0 < gap < smallest for gap in gaps):
-        return None  # no group could fill so few cells between full columns
-    board = replace(board, columns=tuple(columns))
-    touching = {board[x + dx, y + dy] for x, y in cells for dx, dy in _AROUND}
-    if not (free := [color for color in palette if color not in touching]):
+def _play_backward(
+    rules: Rules, empty: Board, palette: str, rng: Random, alive: Callable[[], bool]
+) -> tuple[Board, Moves] | None:
+    """Insert groups until the board is full. Where none fits, undo the last few."""
+    stages = [_Stage(empty, (), 0)]
+    backtracks = 0
+    while stages[-1].board.tiles_left < empty.width * empty.height:
+        if backtracks > _MAX_BACKTRACKS or not alive():
+            return None
+        for _ in range(_INSERTION_TRIES):
+            if stage := _insert_group(stages[-1], palette, rules.smallest, rng):
+                stages.append(stage)
+                break
+        else:
+            backtracks += 1
+            undone = rng.randint(1, 2 + backtracks // 4)
+            del stages[max(1, len(stages) - undone) :]
+
+    board = stages[-1].board
+    if len(board.colors) < len(palette):
         return None
-    color = rng.choice(free)
+    moves = tuple(stage.move for stage in reversed(stages[1:]))
+    if rules.closes == "right":  # it was built for columns that close to the left
+        board = replace(board, columns=board.columns[::-1])
+        moves = tuple((board.width - 1 - x, y) for x, y in moves)
+    return board, moves
+
+
+def _insert_group(stage: _Stage, palette: str, smallest: int, rng: Random) -> _Stage | None:
+    """The next stage, with a random group pushed in, or None if that group does not fit."""
+    board = stage.board
+    columns = list(board.columns)
+    free_cells = [board.height - len(column) for column in columns]
+
+    # Step 1. Choose the group's first cell, most likely in a column with much room. No empty column
+    # may lie left of it, as that would have closed.
+    used_columns = sum(1 for column in columns if column)
+    weights = [free**2 for free in free_cells[: used_columns + 1]]
+    (x,) = rng.choices(range(len(weights)), weights)
+    y = rng.randint(0, len(columns[x]))
+    move = (x, y)
+
+    # Step 2. Insert a stack of tiles into each column in turn, touching the stack before. Tall
+    # stacks leave stripes and flat ones too few vertical pairs, so steer toward what chance gives.
+    vertical_pairs = stage.vertical_pairs
+    chance_to_grow = 0.5 if vertical_pairs * len(palette) < board.tiles_left else 0.1
+    cells: list[Cell] = []
+    while len(cells) < smallest or rng.random() < 0.3:
+        if x == board.width or y > len(columns[x]) or not free_cells[x]:
+            break
+        height = 1
+        while height < free_cells[x] and rng.random() < chance_to_grow:
+            height += 1
+        vertical_pairs += height - 1
+        if 0 < y < len(columns[x]) and columns[x][y - 1] == columns[x][y]:
+            vertical_pairs -= 1  # the stack splits a pair
+        columns[x] = columns[x][:y] + (_UNCOLORED,) * height + columns[x][y:]
+        free_cells[x] -= height
+        cells += [(x, y + up) for up in range(height)]
+        x += 1
+        y += rng.randrange(height)
+    if len(cells) < smallest:
+        return None
+
+    # Step 3. Give up if full columns now enclose too few free cells for any group.
+    gaps = (sum(stretch) for _, stretch in groupby(free_cells, key=bool))
+    if any(0 < gap < smallest for gap in gaps):
+        return None
+
+    # Step 4. Give the group a color that it does not touch, so that the move removes it alone.
+    board = replace(board, columns=tuple(columns))
+    touching = {board[x + dx, y + dy] for x, y in cells for dx, dy in _NEIGHBORS}
+    allowed = [color for color in palette if color not in touching]
+    if not allowed:
+        return None
+    color = rng.choice(allowed)
     for x, y in cells:
         columns[x] = (*columns[x][:y], color, *columns[x][y + 1 :])
-    return _Stage(replace(board, columns=tuple(columns)), move, stacked)
+    return _Stage(replace(board, columns=tuple(columns)), move, vertical_pairs)

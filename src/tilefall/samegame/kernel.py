@@ -1,9 +1,14 @@
-"""SameGame's rules on vectors, for search.
+"""SameGame's rules on bitboards, compiled for the searches.
 
-A *mask* is a vector with a lane for each column and a bit for each row. A *position* is four
-masks, the bit planes of each tile's color code; code 0 is an empty cell. A *shape* names the
-vector type and says how many planes are in use: with three, the fourth is a constant zero that
-the compiler drops. A *spot* is a cell as one number: x, then y in 5 bits.
+A *mask* is a set of cells: a SIMD vector with a lane for each column and a bit for each row, bit 0
+at the bottom. So `mask << 1` moves every cell up a row, and `from_next(mask)` one column left.
+
+Each color has a *code* from 1 to 15, and an empty cell has code 0. A position is four masks, the
+bit planes of those codes. A `Shape` names the vector type and says how many planes are stored: with
+fewer than 8 colors the fourth is a constant zero, which the compiler drops.
+
+Two neighboring tiles of one color are *linked*. Most functions take the links as two masks: `up`
+has the tiles that are linked to the tile above, and `right` those linked to the tile on the right.
 """
 
 import functools
@@ -39,12 +44,19 @@ MAX_COLORS = 15
 
 Array = NDArray[Any]
 Position = tuple[Vector, Vector, Vector, Vector]
-Shape = Blank
+Shape = Blank  # a tuple of zero vectors, one for each stored plane; only its type matters
+
+unsigned = np.uint64  # for array indices in hot loops: it spares Numba's test for negative ones
 
 
 class Mechanics(NamedTuple):
-    smallest: int  # group that may go
+    """The parts of a rule set that decide how tiles move."""
+
+    smallest: int  # the size of the smallest group that may be removed
     closes: bool  # whether empty columns close to the left
+
+
+# Positions in memory
 
 
 @functools.cache
@@ -57,12 +69,14 @@ def shape_for(width: int, height: int, colors: int) -> Shape:
         )
     zero = np.uint16(0) if height <= 16 else np.uint32(0)
     lanes = next(lanes for lanes in (8, 16, 32) if lanes >= width)
-    shape = Blank(((zero,) * lanes,) * (3 if colors < 8 else 4))
-    shape.kind = f"{len(shape)} planes of {lanes} x {zero.dtype}"
+    planes = 3 if colors < 8 else 4
+    shape = Blank(((zero,) * lanes,) * planes)
+    shape.kind = f"{planes} planes of {lanes} x {zero.dtype}"
     return shape
 
 
 def new_positions(count: int, shape: Shape) -> Array:
+    """An array of empty positions, indexed [position, plane, column]."""
     return aligned((count, len(shape), len(shape[0])), type(shape[0][0]))
 
 
@@ -85,35 +99,54 @@ def unpack(position: Array) -> Array:
 
 
 @inlined
-def pack_spot(x: int, y: int) -> int:
-    return x << _Y_BITS | y
-
-
-@inlined
-def unpack_spot(spot: int) -> tuple[int, int]:
-    return spot >> _Y_BITS, spot & MAX_SIDE - 1
-
-
-@inlined
-def get(positions: Array, index: int, shape: Shape) -> Position:
-    like, first = shape[0], index * len(shape)
-    last = load(positions, first + 3, like) if len(shape) == 4 else splat(like, 0)
+def load_position(positions: Array, index: int, shape: Shape) -> Position:
+    like = shape[0]
+    first = index * len(shape)
+    fourth = load(positions, first + 3, like) if len(shape) == 4 else splat(like, 0)
     return (
         load(positions, first, like),
         load(positions, first + 1, like),
         load(positions, first + 2, like),
-        last,
+        fourth,
     )
 
 
 @inlined
-def put(positions: Array, index: int, shape: Shape, p: Position) -> None:
+def store_position(positions: Array, index: int, shape: Shape, p: Position) -> None:
     first = index * len(shape)
     store(positions, first, p[0])
     store(positions, first + 1, p[1])
     store(positions, first + 2, p[2])
     if len(shape) == 4:
         store(positions, first + 3, p[3])
+
+
+# Cells and masks
+
+
+@inlined
+def pack_cell(x: int, y: int) -> int:
+    """A cell as one number. The searches name a move by a packed cell of its group."""
+    return x << _Y_BITS | y
+
+
+@inlined
+def unpack_cell(cell: int) -> tuple[int, int]:
+    return cell >> _Y_BITS, cell & (MAX_SIDE - 1)
+
+
+@inlined
+def cell_mask(like: Vector, cell: int) -> Vector:
+    """The mask of one packed cell, in a vector of the same type as `like`."""
+    x, y = unpack_cell(cell)
+    return equal(lane_numbers(like), splat(like, x)) & (1 << y)
+
+
+@inlined
+def first_cell(mask: Vector) -> int:
+    """The leftmost, then lowest, cell of a mask that is not empty, packed."""
+    x = lowest_bit(nonzero_lanes(mask))
+    return pack_cell(x, lowest_bit(lane(mask, x)))
 
 
 @inlined
@@ -124,6 +157,7 @@ def occupied(p: Position) -> Vector:
 @inlined
 def of_color(p: Position, code: int) -> Vector:
     """The tiles with a color code, which must not be 0."""
+    # `bit - 1` is all ones where the code's bit is 0, so those planes are inverted.
     return (
         (p[0] ^ ((code & 1) - 1))
         & (p[1] ^ ((code >> 1 & 1) - 1))
@@ -133,111 +167,10 @@ def of_color(p: Position, code: int) -> Vector:
 
 
 @inlined
-def next_column(p: Position) -> Position:
-    """The position moved one column to the left, so that each cell sees its right neighbor."""
-    return from_next(p[0]), from_next(p[1]), from_next(p[2]), from_next(p[3])
-
-
-@inlined
-def alike(p: Position, q: Position, dy: int) -> Vector:
-    """The tiles of `p` whose color `q` has `dy` rows higher."""
-    differ = (p[0] ^ q[0] >> dy) | (p[1] ^ q[1] >> dy) | (p[2] ^ q[2] >> dy) | (p[3] ^ q[3] >> dy)
-    return occupied(p) & ~differ
-
-
-@inlined
-def links(p: Position) -> tuple[Vector, Vector]:
-    """The tiles joined to the tile above, and those joined to the tile on their right."""
-    return alike(p, p, 1), alike(p, next_column(p), 0)
-
-
-@inlined
-def tile_at(like: Vector, spot: int) -> Vector:
-    x, y = unpack_spot(spot)
-    return equal(lane_numbers(like), splat(like, x)) & (1 << y)
-
-
-@inlined
-def first_spot(mask: Vector) -> int:
-    """The leftmost, then lowest, tile of a mask that is not empty."""
-    x = lowest_bit(nonzero_lanes(mask))
-    return pack_spot(x, lowest_bit(lane(mask, x)))
-
-
-@inlined
-def spread(group: Vector, up: Vector, right: Vector) -> Vector:
-    """`group` and its direct neighbors along the links."""
-    group |= from_previous(group & right) | (from_next(group) & right)
-    return group | (group & up) << 1 | (group >> 1 & up)
-
-
-@inlined
-def flood(seed: Vector, up: Vector, right: Vector) -> Vector:
-    """The whole group of the tiles in `seed`."""
-    # Most groups are whole after two rounds, and a test costs more than a round.
-    group = spread(spread(seed, up, right), up, right)
-    while True:
-        grown = spread(group, up, right)
-        if not nonzero_lanes(grown ^ group):
-            return group
-        group = spread(grown, up, right)
-
-
-@inlined
-def _climb(group: Vector, up: Vector) -> Vector:
-    """`group` and all that is joined to it straight above, which a carry runs through."""
-    return group | (group & up) + up ^ up
-
-
-@inlined
-def list_groups(seeds: Vector, up: Vector, right: Vector, out: Array) -> int:
-    """Store once the group of each tile from `seeds_of`, and count them."""
-    # Start from the foot of each stack of a color that is not joined to the left. Most groups have
-    # one such tile, and a few fixed steps from it find them whole. The others come last.
-    left = from_previous(right)
-    joined = left | left >> 1 & up
-    joined |= joined >> 2 & up & up >> 1
-    seeds = (seeds | seeds >> 1 & up | from_next(seeds) & right) & ~(joined | up << 1)
-    n, waiting, hard = 0, seeds, seeds
-    while nonzero_lanes(waiting):
-        lowest, used = waiting & ~(waiting - 1), nonzero_lanes(waiting)
-        waiting ^= lowest
-        while used:
-            seed = lowest & equal(lane_numbers(seeds), splat(seeds, lowest_bit(used)))
-            group = _climb(seed, up)
-            for _ in range(2):
-                group |= from_previous(group & right)
-                group = _climb(group | group >> 1 & up, up)
-            loose = (group ^ group >> 1) & up | (group ^ from_next(group)) & right
-            is_whole = nonzero_lanes(loose | group & seeds ^ seed) == 0
-            store(out, n, group)
-            n, hard, used = n + is_whole, hard ^ seed & -np.int64(is_whole), used & used - 1
-    while nonzero_lanes(hard):
-        group = flood(tile_at(up, first_spot(hard)), up, right)
-        store(out, n, group)
-        n, hard = n + 1, hard & ~group
-    return n
-
-
-@inlined
-def seeds_of(p: Position, up: Vector, right: Vector, mechanics: Mechanics) -> Vector:
-    """Some tiles of every group that may go, and of no other. With none, the game is over."""
-    if mechanics.smallest <= 2:
-        return up | right if mechanics.smallest == 2 else occupied(p)
-    # A group of three or more has a tile with two links.
-    down, left = up << 1, from_previous(right)
-    seeds = (up | down) & (left | right) | up & down | left & right
-    return seeds if mechanics.smallest == 3 else _large(seeds, up, right, mechanics.smallest)
-
-
-@compiled
-def _large(seeds: Vector, up: Vector, right: Vector, smallest: int) -> Vector:
-    kept = splat(seeds, 0)
-    while nonzero_lanes(seeds):
-        group = flood(tile_at(up, first_spot(seeds)), up, right)
-        kept |= group & -np.int64(count(group) >= smallest)
-        seeds &= ~group
-    return kept
+def count_colors(p: Position, counts: Array) -> None:
+    """Set counts[code] to the number of tiles of each color. counts[0] is left alone."""
+    for code in range(1, len(counts)):
+        counts[code] = count(of_color(p, code))
 
 
 @inlined
@@ -252,67 +185,199 @@ def code_of(p: Position, group: Vector) -> int:
 
 
 @inlined
-def blend(keep: Vector, p: Position, q: Position) -> Position:
-    """`p` in the cells of `keep`, and `q` in the others."""
+def shifted_left(p: Position) -> Position:
+    """The position moved one column to the left, so that each cell holds its right neighbor."""
+    return from_next(p[0]), from_next(p[1]), from_next(p[2]), from_next(p[3])
+
+
+@inlined
+def blend(mask: Vector, p: Position, q: Position) -> Position:
+    """`p` in the cells of `mask`, and `q` in the others."""
     return (
-        p[0] & keep | q[0] & ~keep,
-        p[1] & keep | q[1] & ~keep,
-        p[2] & keep | q[2] & ~keep,
-        p[3] & keep | q[3] & ~keep,
+        p[0] & mask | q[0] & ~mask,
+        p[1] & mask | q[1] & ~mask,
+        p[2] & mask | q[2] & ~mask,
+        p[3] & mask | q[3] & ~mask,
     )
 
 
-@inlined
-def _drop(p: Position, holes: Vector) -> tuple[Position, Vector]:
-    """Fill the lowest hole of each column. Halving moves a tile down, unless it is added twice."""
-    low = holes - 1
-    return (
-        average(p[0], p[0] & low),
-        average(p[1], p[1] & low),
-        average(p[2], p[2] & low),
-        average(p[3], p[3] & low),
-    ), (holes & low) >> 1
+# Finding groups
 
 
 @inlined
-def _with_planes_of(old: Position, p: Position) -> Position:
-    """`p`, made from `old` in a loop. This shows the compiler that a zero plane has stayed zero."""
+def same_color(p: Position, q: Position, dy: int) -> Vector:
+    """The tiles of `p` for which the cell `dy` rows higher in `q` has the same color."""
+    differ = (p[0] ^ q[0] >> dy) | (p[1] ^ q[1] >> dy) | (p[2] ^ q[2] >> dy) | (p[3] ^ q[3] >> dy)
+    return occupied(p) & ~differ
+
+
+@inlined
+def links(p: Position) -> tuple[Vector, Vector]:
+    """The masks `up` and `right`."""
+    return same_color(p, p, 1), same_color(p, shifted_left(p), 0)
+
+
+@inlined
+def _grow(group: Vector, up: Vector, right: Vector) -> Vector:
+    """`group` after one step sideways along the links, and then one step up and down."""
+    group |= from_previous(group & right) | (from_next(group) & right)
+    return group | (group & up) << 1 | (group >> 1 & up)
+
+
+@inlined
+def flood_fill(seed: Vector, up: Vector, right: Vector) -> Vector:
+    """The whole groups of the tiles in `seed`."""
+    # Most groups are whole after two steps. A test costs more than a step, so it comes after two.
+    group = _grow(_grow(seed, up, right), up, right)
+    while True:
+        grown = _grow(group, up, right)
+        if not nonzero_lanes(grown ^ group):
+            return group
+        group = _grow(grown, up, right)
+
+
+@inlined
+def move_seeds(p: Position, up: Vector, right: Vector, mechanics: Mechanics) -> Vector:
+    """Seeds for flood fills: some tiles of every group that may be removed, and of no other.
+
+    If the mask is empty, the game is over.
+    """
+    if mechanics.smallest <= 2:
+        return up | right if mechanics.smallest == 2 else occupied(p)
+    # A group of three or more has a tile with two links.
+    down = up << 1
+    left = from_previous(right)
+    seeds = (up | down) & (left | right) | up & down | left & right
+    return seeds if mechanics.smallest == 3 else _large_groups(seeds, up, right, mechanics.smallest)
+
+
+@compiled
+def _large_groups(seeds: Vector, up: Vector, right: Vector, smallest: int) -> Vector:
+    """Of the groups of `seeds`, those with at least `smallest` tiles."""
+    kept = splat(seeds, 0)
+    while nonzero_lanes(seeds):
+        group = flood_fill(cell_mask(up, first_cell(seeds)), up, right)
+        kept |= group & -np.int64(count(group) >= smallest)
+        seeds &= ~group
+    return kept
+
+
+@inlined
+def _fill_upward(group: Vector, up: Vector) -> Vector:
+    """`group` and all that is linked to it straight above, found by the carry of an addition.
+
+    With up = 0011 and group = 0001, the sum is 0100, and XOR with `up` gives the three tiles 0111.
+    """
+    return group | (((group & up) + up) ^ up)
+
+
+@inlined
+def list_groups(seeds: Vector, up: Vector, right: Vector, out: Array) -> int:
+    """Store in `out` the mask of each group that `move_seeds` gave `seeds` for. Returns how many.
+
+    A flood fill ends in a branch that the CPU often mispredicts. So most groups are found by a
+    fixed number of steps, and only the others by flood fill.
+    """
+    # Step 1. Choose starting tiles: the foot of each vertical stack of one color, unless one of its
+    # lowest four tiles is linked to the left. Every group has a start, and most have only one.
+    left = from_previous(right)
+    joined_left = left | left >> 1 & up
+    joined_left |= joined_left >> 2 & up & up >> 1
+    near_seeds = seeds | seeds >> 1 & up | from_next(seeds) & right
+    starts = near_seeds & ~(joined_left | up << 1)
+
+    # Step 2. Grow each start up and to the right, over three columns.
+    found = 0
+    waiting = starts
+    unfinished = starts
+    while nonzero_lanes(waiting):
+        lowest = waiting & ~(waiting - 1)  # one start from each column
+        columns = nonzero_lanes(waiting)
+        waiting ^= lowest
+        while columns:
+            start = lowest & equal(lane_numbers(starts), splat(starts, lowest_bit(columns)))
+            group = _fill_upward(start, up)
+            for _ in range(2):
+                group |= from_previous(group & right)
+                group = _fill_upward(group | group >> 1 & up, up)
+            # The result counts if no link leaves it and it has no other start. If it does not
+            # count, the next one overwrites it.
+            open_links = (group ^ group >> 1) & up | (group ^ from_next(group)) & right
+            is_whole = nonzero_lanes(open_links | ((group & starts) ^ start)) == 0
+            store(out, found, group)
+            found += is_whole
+            unfinished ^= start & -np.int64(is_whole)
+            columns &= columns - 1
+
+    # Step 3. Flood fill the remaining groups.
+    while nonzero_lanes(unfinished):
+        group = flood_fill(cell_mask(up, first_cell(unfinished)), up, right)
+        store(out, found, group)
+        found += 1
+        unfinished &= ~group
+    return found
+
+
+# Making moves
+
+
+@inlined
+def _fill_lowest_holes(p: Position, holes: Vector) -> tuple[Position, Vector]:
+    """Let the tiles above each column's lowest hole fall one row. Also returns the other holes.
+
+    Halving a column moves its tiles down a row. The tiles below the hole are added twice, so they
+    stay. For 1101 with a hole in bit 1, the average of 1101 and 0001 is 0111.
+    """
+    below = holes - 1  # the cells below the lowest hole, and the higher holes
+    fallen = (
+        average(p[0], p[0] & below),
+        average(p[1], p[1] & below),
+        average(p[2], p[2] & below),
+        average(p[3], p[3] & below),
+    )
+    return fallen, (holes & below) >> 1
+
+
+@inlined
+def _keep_zero_plane(old: Position, p: Position) -> Position:
+    """`p`, which a loop made from `old`. This shows the compiler that a zero plane stayed zero."""
     return p[0], p[1], p[2], p[3] if nonzero_lanes(old[3]) else old[3]
 
 
 @inlined
-def fallen(old: Position, holes: Vector, rounds: int = 2) -> Position:
-    """The position after the tiles in `holes` go and the others fall.
+def remove_and_fall(old: Position, holes: Vector, unroll: int = 2) -> Position:
+    """The position after the tiles in `holes` are removed and the others fall.
 
-    A wrong guess at the loop's end costs more than a round, so it tests only every few `rounds`.
+    A mispredicted branch costs more than a step, so the loop tests only after each `unroll` steps.
     """
     p = old[0] & ~holes, old[1] & ~holes, old[2] & ~holes, old[3] & ~holes
     while True:
-        for _ in range(rounds):
-            p, holes = _drop(p, holes)
+        for _ in range(unroll):
+            p, holes = _fill_lowest_holes(p, holes)
         if not nonzero_lanes(holes):
-            return _with_planes_of(old, p)
+            return _keep_zero_plane(old, p)
 
 
 @inlined
-def _closed(old: Position, used: int) -> Position:
-    """The position without gaps, given a bit for each column that has tiles."""
+def _close_columns(old: Position, used: int) -> Position:
+    """The position without gaps between columns. `used` has a bit for each column with tiles."""
     p = old
     while used & (used + 1):  # an empty column has tiles to its right
-        p = blend(greater(splat(p[0], lowest_bit(~used)), lane_numbers(p[0])), p, next_column(p))
+        left_of_gap = greater(splat(p[0], lowest_bit(~used)), lane_numbers(p[0]))
+        p = blend(left_of_gap, p, shifted_left(p))
         used = used >> 1 | used & ~(used + 1)
-    return _with_planes_of(old, p)
+    return _keep_zero_plane(old, p)
 
 
 @inlined
-def without(p: Position, gone: Vector, rounds: int = 2) -> Position:
-    """The position after any tiles go, where columns close."""
-    used = nonzero_lanes(occupied(p) & ~gone)
-    return _closed(fallen(p, gone, rounds), used)
+def remove_and_close(p: Position, removed: Vector, unroll: int = 2) -> Position:
+    """The position after any tiles are removed, the others fall, and empty columns close."""
+    used = nonzero_lanes(occupied(p) & ~removed)
+    return _close_columns(remove_and_fall(p, removed, unroll), used)
 
 
 @inlined
-def after(p: Position, group: Vector, mechanics: Mechanics) -> Position:
-    """The position after a move."""
-    used = nonzero_lanes(occupied(p) & ~group) if mechanics.closes else 0
-    return _closed(fallen(p, group), used)
+def make_move(p: Position, group: Vector, mechanics: Mechanics) -> Position:
+    """The position after a group is removed."""
+    used = nonzero_lanes(occupied(p) & ~group) if mechanics.closes else 0  # 0 shows no gap
+    return _close_columns(remove_and_fall(p, group), used)

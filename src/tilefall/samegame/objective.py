@@ -1,4 +1,8 @@
-"""What a search maximizes, as tables that compiled code can read."""
+"""What a search maximizes, as tables that compiled code can read, and an upper bound on it.
+
+Every goal is put as a score: points for each group removed, plus a value for the end of the game.
+To leave few tiles, each leftover costs points. To use few moves, each move costs one.
+"""
 
 import functools
 from typing import NamedTuple
@@ -7,75 +11,88 @@ import numpy as np
 
 from tilefall.core.scoring import PENALTIES, Scoring
 from tilefall.native.jit import inlined
-from tilefall.native.simd import count
-from tilefall.samegame.kernel import Array, Position, of_color
+from tilefall.samegame.kernel import Array
 
-LEFTOVER = 25  # what a tile costs when the goal is to clear, which gives both goals a like scale
-CLEARING = Scoring(ending=f"-{LEFTOVER}*r")
+LEFTOVER_COST = 25  # of a tile when the goal is to clear; this puts values on a score's scale
+CLEARING = Scoring(ending=f"-{LEFTOVER_COST}*r")
 FEWEST_MOVES = Scoring("-1", "-2000*r")  # one leftover is worse than the longest game
 
 
 class Objective(NamedTuple):
-    """A line's value is the `points` of its groups, plus its ending. All are indexed by a count."""
+    """A line's value is the `points` of its groups, plus its ending. A tile count indexes each."""
 
     points: Array  # for a group of this size
     ending: Array  # for ending with this many tiles
-    ending_by_color: Array  # for ending with this many tiles of a color, summed over colors
-    # The rest follow from those, and make the ceiling.
-    most: Array  # points that this many tiles of a color can give, however they are grouped
-    stuck: Array  # how many of this many tiles of a color can never go: all of them, or 0
+    ending_by_color: Array  # for ending with this many tiles of a color; summed over the colors
+    # The other tables follow from those, and serve the upper bound.
+    max_points: Array  # that this many tiles of a color can give, however they are grouped
+    unremovable: Array  # of this many tiles of a color: all if they are too few for a group, else 0
     best_ending: Array  # for ending with this many tiles or more
 
 
 @functools.lru_cache(maxsize=64)
 def objective_for(scoring: Scoring, penalty: str, smallest: int, tiles: int) -> Objective:
     """The tables for up to so many tiles. They are shared, so they must not be changed."""
-    sizes, (of_total, of_color) = range(tiles + 1), PENALTIES[penalty]
+    sizes = range(tiles + 1)
+    total_penalty, color_penalty = PENALTIES[penalty]
     points = np.array([scoring.points(n) if n >= smallest else 0 for n in sizes], np.int64)
-    ending = np.array([scoring.ending(r) - of_total(r) for r in sizes], np.int64)
-    by_color = np.array([-of_color(r) for r in sizes], np.int64)
-    return objective_of(points, ending, by_color, smallest)
+    ending = np.array([scoring.ending(r) - total_penalty(r) for r in sizes], np.int64)
+    ending_by_color = np.array([-color_penalty(r) for r in sizes], np.int64)
+    return objective_from_tables(points, ending, ending_by_color, smallest)
 
 
-def objective_of(points: Array, ending: Array, by_color: Array, smallest: int) -> Objective:
-    counts, most = np.arange(len(points), dtype=np.int64), points.copy()
-    for n in counts[1:]:  # a size too small to go stands for tiles that stay, at 0 points
-        most[n] = (points[1 : n + 1] + most[:n][::-1]).max()
-    best_ending = np.maximum.accumulate(ending[::-1])[::-1].copy()
+def objective_from_tables(
+    points: Array, ending: Array, ending_by_color: Array, smallest: int
+) -> Objective:
+    counts = np.arange(len(points), dtype=np.int64)
+    # The best split of n tiles is one group of some size, plus the best split of the others. A size
+    # that is too small to remove has 0 points, and stands for tiles that stay.
+    max_points = points.copy()
+    for n in counts[1:]:
+        max_points[n] = (points[1 : n + 1] + max_points[:n][::-1]).max()
+    unremovable = np.where(counts < smallest, counts, 0)
+    best_ending = _suffix_maxima(ending)
     if smallest == 1:  # every game ends with a cleared board
         best_ending[:] = ending[0]
-    return Objective(points, ending, by_color, most, counts * (counts < smallest), best_ending)
+    return Objective(points, ending, ending_by_color, max_points, unremovable, best_ending)
 
 
-def fewest_moves(smallest: int, tiles: int) -> Objective:
-    """Its ceiling counts a move for each color, since leaving the color would cost far more."""
+def _suffix_maxima(values: Array) -> Array:
+    return np.maximum.accumulate(values[::-1])[::-1].copy()
+
+
+def fewest_moves_objective(smallest: int, tiles: int) -> Objective:
+    """Its upper bound counts one move for each color, since leaving a color costs far more."""
     objective = objective_for(FEWEST_MOVES, "none", smallest, tiles)
-    return objective._replace(most=objective.points)
+    return objective._replace(max_points=objective.points)
 
 
-def softened(objective: Objective, mercy: float) -> Objective:
-    """`objective` in which a near miss keeps about the share `mercy` of the bonus for clearing.
+class Shaping(NamedTuple):
+    """Reward shaping: a change to the value of endings that leave tiles, to steer a search.
 
-    Each tile left takes a fortieth of the bonus from that. A `mercy` below 0 is instead the share
-    of the bonus that each tile left costs, beyond the bonus itself.
+    Both numbers are shares of the bonus for clearing. Take a bonus of 1,000 and 4 tiles left. With
+    partial_bonus=0.8 that ending gains 700, and with leftover_penalty=0.1 it loses 400.
     """
-    ending, left = objective.ending, np.arange(len(objective.ending))
-    shares = mercy * left if mercy < 0 else np.maximum(mercy - left / 40, 0)
-    relief = (shares * max(ending[0] - ending[1], 0)).astype(np.int64)
-    relief[0] = 0
-    best_ending = np.maximum.accumulate((ending + relief)[::-1])[::-1].copy()
-    return objective._replace(ending=ending + relief, best_ending=best_ending)
+
+    partial_bonus: float = 0  # what a near miss keeps, less a fortieth for each tile left
+    leftover_penalty: float = 0  # what each tile left costs
 
 
-@inlined
-def count_colors(p: Position, counts: Array) -> None:
-    for code in range(1, len(counts)):
-        counts[code] = count(of_color(p, code))
+NO_SHAPING = Shaping()
+
+
+def shaped(objective: Objective, shaping: Shaping) -> Objective:
+    left = np.arange(len(objective.ending))
+    bonus = max(objective.ending[0] - objective.ending[1], 0)
+    shares = np.maximum(shaping.partial_bonus - left / 40, 0) - shaping.leftover_penalty * left
+    shares[0] = 0  # a cleared board has its bonus already
+    ending = objective.ending + (shares * bonus).astype(np.int64)
+    return objective._replace(ending=ending, best_ending=_suffix_maxima(ending))
 
 
 @inlined
 def final_value(objective: Objective, counts: Array) -> int:
-    """The value of ending with counts[code] tiles of each color."""
+    """The value of ending with counts[code] tiles of each color. Codes start at 1."""
     tiles = value = 0
     for code in range(1, len(counts)):
         tiles += counts[code]
@@ -84,21 +101,21 @@ def final_value(objective: Objective, counts: Array) -> int:
 
 
 @inlined
-def ceiling_terms(objective: Objective, counts: Array) -> tuple[int, int]:
-    """The sums of `most` and of `stuck` over the colors."""
-    value = stuck = 0
+def upper_bound_terms(objective: Objective, counts: Array) -> tuple[int, int]:
+    """The sums of `max_points` and of `unremovable` over the colors."""
+    points = unremovable = 0
     for code in range(1, len(counts)):
-        value += objective.most[counts[code]]
-        stuck += objective.stuck[counts[code]]
-    return value, stuck
+        points += objective.max_points[counts[code]]
+        unremovable += objective.unremovable[counts[code]]
+    return points, unremovable
 
 
 @inlined
-def ceiling(objective: Objective, counts: Array) -> int:
-    """No line from a position with these counts gains more.
+def upper_bound(objective: Objective, counts: Array) -> int:
+    """No line gains more from a position with counts[code] tiles of each color.
 
-    Each color gives at most its `most`, and the game ends with at least the tiles that are stuck.
-    An `ending_by_color` is never above 0, so it can be left out.
+    Each color gives at most its `max_points`, and the game ends with at least the unremovable
+    tiles. `ending_by_color` is never above 0, so it can be left out.
     """
-    value, stuck = ceiling_terms(objective, counts)
-    return value + objective.best_ending[stuck]
+    points, unremovable = upper_bound_terms(objective, counts)
+    return points + objective.best_ending[unremovable]

@@ -1,13 +1,13 @@
-"""Boards and moves as the kernel has them, and back."""
+"""Converts boards and moves to the form that the compiled code in kernel.py uses, and back."""
 
 from collections.abc import Iterable
 
 from tilefall.core.board import Board, Moves, color_counts, rules_of
 from tilefall.core.rules import Rules
 from tilefall.samegame import kernel
-from tilefall.samegame.kernel import pack_spot, unpack_spot
+from tilefall.samegame.kernel import pack_cell, unpack_cell
 
-Spots = tuple[int, ...]
+PackedMoves = tuple[int, ...]  # for each move, one cell of its group, from `pack_cell`
 
 
 def mechanics_of(rules: Rules) -> kernel.Mechanics:
@@ -15,21 +15,27 @@ def mechanics_of(rules: Rules) -> kernel.Mechanics:
 
 
 class Packing:
-    """For one game. If its columns close to the right, the kernel gets a mirror image."""
+    """The conversion for all boards of one game.
+
+    The kernel closes columns only to the left, so where they close to the right it gets the board's
+    mirror image.
+    """
 
     def __init__(self, board: Board) -> None:
         rules = rules_of(board)
         # Codes follow first appearance, so that the names of the colors do not sway a search.
-        self.colors, self.mechanics = tuple(color_counts(board)), mechanics_of(rules)
+        self.colors = tuple(color_counts(board))
+        self.mechanics = mechanics_of(rules)
         self.shape = kernel.shape_for(board.width, board.height, len(self.colors))
-        self._order = -1 if rules.closes == "right" else 1
-        self._lanes = range(board.width)[:: self._order]  # of each column, and the reverse too
+        self._direction = -1 if rules.closes == "right" else 1
+        # Maps the board's x to the kernel's. A mirror is its own inverse, so it also maps back.
+        self._other_x = range(board.width)[:: self._direction]
 
     def position(self, board: Board) -> kernel.Array:
-        return kernel.pack(board.columns[:: self._order], self.shape, self.colors)
+        return kernel.pack(board.columns[:: self._direction], self.shape, self.colors)
 
-    def spots(self, moves: Moves) -> Spots:
-        return tuple(pack_spot(self._lanes[x], y) for x, y in moves)
+    def pack_moves(self, moves: Moves) -> PackedMoves:
+        return tuple(pack_cell(self._other_x[x], y) for x, y in moves)
 
-    def moves(self, spots: Iterable[int]) -> Moves:
-        return tuple((self._lanes[x], y) for x, y in map(unpack_spot, spots))
+    def unpack_moves(self, moves: Iterable[int]) -> Moves:
+        return tuple((self._other_x[x], y) for x, y in map(unpack_cell, moves))

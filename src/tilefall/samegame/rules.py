@@ -1,4 +1,9 @@
-"""The plain rules of SameGame and its relatives, for any size."""
+"""The rules of SameGame and its relatives in plain Python, for boards of any size.
+
+A move picks a tile. Its group is removed, the tiles above fall, and empty columns close. Every
+answer of the compiled searches is replayed by this code. The searches and the generator are
+imported only when they are asked for, so that playing loads neither NumPy nor compiled code.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +29,8 @@ CHECKED_TILES = 1024  # a changed formula is tried on every count up to the solv
 def group(board: Board, cell: Cell) -> set[Cell]:
     """The tile at `cell` and all of its color that are joined to it."""
     color = board[cell]
-    found, frontier = {cell}, [cell]
+    found = {cell}
+    frontier = [cell]
     while frontier:
         x, y = frontier.pop()
         for neighbor in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
@@ -35,13 +41,30 @@ def group(board: Board, cell: Cell) -> set[Cell]:
 
 
 def close(grid: Grid, side: str) -> Step:
+    """The step in which the columns that have tiles move together toward `side`."""
     kept = tuple(filter(None, grid))
     gap = ((),) * (len(grid) - len(kept))
     return Step("close", grid, {"left": kept + gap, "right": gap + kept, "none": grid}[side])
 
 
+def _describe_scoring(scoring: Scoring, smallest: int) -> str:
+    """For players: what a small and a large group give, and what the end of the game adds."""
+    sizes = smallest + 1, smallest + 8
+    examples = ", and ".join(f"{size} tiles give {scoring.points(size):,}" for size in sizes)
+    text = f"Score the most points: {examples}."
+    ending = scoring.ending
+    if smallest > 1 and ending(1):
+        ends = f"{ending(0):,} with no tile left, {ending(1):,} with 1 and {ending(5):,} with 5"
+        return f"{text} The end adds {ends}."
+    if ending(0) > 0:
+        return f"{text} Clearing the board adds {ending(0):,}."
+    return text
+
+
 @dataclass(frozen=True)
 class SameGame(Rules):
+    """One rule set of the family. `Rules` documents the methods."""
+
     closes: Literal["left", "right", "none"] = "left"
     aim: Literal["clear", "moves"] = "clear"  # without points: the fewest tiles left, or moves
 
@@ -74,8 +97,8 @@ class SameGame(Rules):
             raise IllegalMoveError((x, y), "is empty")
         picked = group(board, (x, y))
         if len(picked) < self.smallest:
-            few = f"is in a group of {len(picked)}, and a move needs {self.smallest}"
-            raise IllegalMoveError((x, y), few if len(picked) > 1 else "is a lone tile")
+            too_few = f"is in a group of {len(picked)}, and a move needs {self.smallest}"
+            raise IllegalMoveError((x, y), too_few if len(picked) > 1 else "is a lone tile")
         removal = remove(board.columns, picked)
         falling = fall(removal)
         return [removal, falling, close(falling.after, self.closes)]
@@ -86,47 +109,44 @@ class SameGame(Rules):
 
     @property
     def instructions(self) -> str:
-        least = "two" if self.smallest == 2 else self.smallest
-        pick = f"Pick a group of {least} or more tiles of one color."
         if self.smallest == 1:
-            pick = "Pick a tile, and its whole group goes."
-        if not self.scoring:
-            aim = "Clear the board in the fewest moves" if self.aim == "moves" else None
-            return f"{pick} {aim or 'Leave as few tiles as you can'}."
-        points, ending = self.scoring.points, self.scoring.ending
-        sizes = [self.smallest + more for more in (1, 8)]
-        rates = ", and ".join(f"{size} tiles give {points(size):,}" for size in sizes)
-        bonus = f" Clearing the board adds {ending(0):,}." if ending(0) > 0 else ""
-        if self.smallest > 1 and ending(1):
-            ends = f"{ending(0):,} with no tile left, {ending(1):,} with 1 and {ending(5):,} with 5"
-            bonus = f" The end adds {ends}."
-        return f"{pick} Score the most points: {rates}.{bonus}"
+            how = "Pick a tile, and its whole group goes."
+        else:
+            least = "two" if self.smallest == 2 else self.smallest
+            how = f"Pick a group of {least} or more tiles of one color."
+        if self.scoring:
+            return f"{how} {_describe_scoring(self.scoring, self.smallest)}"
+        if self.aim == "moves":
+            return f"{how} Clear the board in the fewest moves."
+        return f"{how} Leave as few tiles as you can."
 
     def changed(self, name: str, changes: str) -> SameGame:
-        formulas = vars(self.scoring) if self.scoring else {}
-        texts = {key: formula.text for key, formula in formulas.items()}
-        others: dict[str, Any] = {}
+        formulas: dict[str, str] = {}
+        if self.scoring:
+            formulas = {key: formula.text for key, formula in vars(self.scoring).items()}
+        fields: dict[str, Any] = {}
         for key, value in changes_in(changes).items():
             if key in ("points", "ending"):
-                texts[key] = value
+                formulas[key] = value
             elif key == "smallest":
                 if not (value.isdecimal() and 1 <= int(value) <= CHECKED_TILES):
                     raise InputError(f"smallest is from 1 to {CHECKED_TILES}, not {value!r}")
-                others[key] = int(value)
+                fields[key] = int(value)
             elif key == "closes":
                 if value not in ("left", "right", "none"):
                     raise InputError(f"closes is left, right or none, not {value!r}")
-                others[key] = value
+                fields[key] = value
             else:
                 raise InputError(
                     f"rules can change points, ending, smallest or closes, not {key!r}"
                 )
-        rules = replace(self, name=name, title=name, scoring=Scoring(**texts) if texts else None)
-        rules = replace(rules, **others)
-        for tiles in range(CHECKED_TILES + 1) if rules.scoring else ():
-            assert rules.scoring
-            rules.scoring.points(max(tiles, rules.smallest))
-            rules.scoring.ending(tiles)
+        scoring = Scoring(**formulas) if formulas else None
+        rules = replace(self, name=name, title=name, scoring=scoring, **fields)
+        if scoring:
+            # A formula that fails for some count raises now, and not in the middle of a game.
+            for tiles in range(CHECKED_TILES + 1):
+                scoring.points(max(tiles, rules.smallest))
+                scoring.ending(tiles)
         return rules
 
     def search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
@@ -137,9 +157,9 @@ class SameGame(Rules):
     def parallel_search(
         self, question: Question, limits: Limits, known: SearchResult
     ) -> ParallelSearch | None:
-        from tilefall.samegame.search.search import shared_plan
+        from tilefall.samegame.search.search import parallel_search
 
-        return shared_plan(question, limits, known)
+        return parallel_search(question, limits, known)
 
     def compiled(self, width: int, height: int, colors: int) -> CompiledRules:
         from tilefall.samegame.compiled import compiled_rules

@@ -1,301 +1,344 @@
-"""One beam search from one position to the end of the game.
+"""Beam search from one SameGame position to the end of the game, compiled.
 
-The beam keeps a *bucket* for each number of tiles left and works from the fullest down, so a
-position is compared only with others that are as far along, and every way of reaching it is
-known before it is expanded. A bucket holds the best positions so far, its *nodes*, as many as the
-beam's *breadth*.
+A node's *value* is its score so far plus the network's estimate of the points to come. The search
+keeps a *bucket* of the best `beam_width` nodes for each number of tiles left, and expands the
+buckets from the fullest down. So a node competes only with others that are as far along, and every
+way to reach a position is known before it is expanded.
 
-The evaluation takes half of the time. So a guess (see guesses.py) turns most moves away unmade, and
-stands in for the value of most others until they have survived in their bucket.
+The network takes half of the time, so it is avoided in two ways. Both use a cache of how much each
+move changed the value in similar positions, its *gain* (gain_cache.py):
+
+- Futility pruning: a move whose cached gain is too low to get its child into a bucket is skipped.
+- Lazy evaluation: most other children enter their bucket with their parent's value plus the cached
+  gain. The network sees only those that are still there when the bucket's turn comes.
+
+Values are in the units of evaluation.py, and workspace.py describes the memory.
 """
 
-import ctypes
 from typing import NamedTuple
 
 import numpy as np
 
 from tilefall.native.jit import entry, inlined
-from tilefall.native.memory import aligned, block
 from tilefall.native.simd import count, digest, load, nonzero_lanes, select, splat, store
 from tilefall.samegame import kernel
-from tilefall.samegame.kernel import MAX_COLORS, Array, Mechanics, Shape, links, seeds_of
-from tilefall.samegame.objective import Objective, ceiling_terms, count_colors, final_value
+from tilefall.samegame.kernel import Array, Mechanics, Position, Shape, unsigned
+from tilefall.samegame.objective import Objective, final_value, upper_bound_terms
 from tilefall.samegame.search import heap
-from tilefall.samegame.search.encoding import (
-    MAX_NODES,
-    NO_ORIGIN,
-    pack_origin,
-    pack_valued,
-    unpack_origin,
-    unpack_valued,
+from tilefall.samegame.search.bitfields import (
+    NO_EDGE,
+    pack_edge,
+    pack_ranked,
+    unpack_edge,
+    unpack_ranked,
 )
 from tilefall.samegame.search.evaluation import (
+    INFINITY,
     UNIT,
-    Guide,
+    Evaluator,
     estimate,
     in_units,
-    leaders,
-    worth_trying,
+    leading_colors,
+    without_tabu_color,
 )
-from tilefall.samegame.search.guesses import (
-    BEYOND,
+from tilefall.samegame.search.gain_cache import (
+    UNKNOWN,
+    cached_gains,
     column_hashes,
-    guesses,
-    hashed,
-    learn,
     move_key,
-    note,
-    recall,
+    record_gain,
 )
-from tilefall.samegame.search.network import VALUES
-from tilefall.samegame.search.sight import LEAST_MEMORY, WORDS
+from tilefall.samegame.search.hash_table import probe, record, scramble
+from tilefall.samegame.search.workspace import (
+    COUNTS_VECTOR,
+    HASH,
+    MOVE_KEY,
+    RECORD_VECTOR,
+    SCORE,
+    VALUE_AND_EDGE,
+    Workspace,
+)
 
 NO_LINE = -(1 << 62)  # below the value of any line
-_DOUBT = 6 * UNIT  # a move expected to clear a full bucket's bar by less is not worth making
-_SLIP = 100 * UNIT  # nor is one that falls so far below the worst position of its own bucket
-_MARGIN = 40 * UNIT  # a move seldom gains this much more than its rough guess
-_LARGE = 8  # a group of this size changes too much for a guess to rank it
-_SEEN, _GAINS = 32, 256  # slots in those tables, at least, for each node of a bucket
-_VIEWS = 4096  # that the sight remembers for each such node, where there is room
-_GUESSED = 1  # the bit of a value that marks it as a guess
 
-# A node's facts: its score, its hash, the key of the move that made it, and its valued origin.
-SCORE, _HASH, _MOVE, ORIGIN = range(4)
-_FACTS, _COUNTS = (np.int64(0),) * 4, (np.uint16(0),) * (MAX_COLORS + 1)
-_at = np.uint64  # an unsigned index spares Numba's test for negative ones
+# Futility margins.
+_FULL_BUCKET_MARGIN = 6 * UNIT  # a child must be expected to beat a full bucket's worst by this
+_OPEN_BUCKET_MARGIN = 100 * UNIT  # else it may be this far below the worst of its parent's bucket
+_NARROW_KEY_MARGIN = 40 * UNIT  # a move seldom gains this much more than its narrow key says
+
+_LARGE_GROUP = 8  # a move of this size changes too much for lazy evaluation
+_UNEVALUATED = 1  # the lowest bit of a value says that it comes from the gain cache
 
 
-class Bias(NamedTuple):
-    """What makes one beam differ from another."""
+class BeamOptions(NamedTuple):
+    """Settings that make one beam search take another course than the next.
 
-    hold: int  # the first color waits while more than this many other tiles remain
-    noise: int = 0  # each value goes up or down by as much as this
-    salt: int = 0  # which noise
-    lean1: int = 0  # UNITs added for each point that the first color could score
-    lean2: int = 0  # and the second
-    horizon: int = 0  # the beam ends at so many tiles; training has no use for the rest
-
-
-class Workspace(NamedTuple):
-    """A beam's memory. The bucket with t tiles owns `breadth` nodes, from number t * breadth on.
-
-    The nodes after the last bucket's hold the children of one node until they are admitted.
+    The *first* and *second* color are a position's two commonest.
     """
 
-    positions: Array
-    counts: Array  # of a node's tiles in all, and then of each color code
-    facts: Array
-    heaps: Array  # each bucket's valued nodes
-    sizes: Array  # of the buckets
-    seen: Array  # for a position, the best score that has reached it, in UNITs
-    gains: Array  # for a move, how it has changed the value in like surroundings
-    views: Array  # the sight's memory
-    values: Array
-    line: Array
-    groups: Array  # of one node
-    moves: Array  # of each of those: its key, its size, its close guess, and the next worth trying
-    queue: Array  # the nodes that wait for the evaluation
-
-
-def _slots(wanted: int) -> int:
-    return 1 << max(10, (wanted - 1).bit_length())
-
-
-def broadest_beam(shape: Shape, tiles: int, memory: int) -> int:
-    """The broadest beam that fits in `memory` bytes."""
-    node = kernel.new_positions(1, shape).nbytes + 2 * len(_COUNTS) + 8 * len(_FACTS) + 8
-    tables = 2 * 8 * (_SEEN + _GAINS)  # which are rounded up to a power of two
-    return max(1, min(memory // ((tiles + 1) * node + tables), MAX_NODES // (tiles + 1)))
-
-
-def workspace(shape: Shape, tiles: int, breadth: int, cache: int) -> Workspace:
-    """The sight gets up to `cache` bytes, which changes only its speed."""
-    nodes, views = (tiles + 1) * (breadth + 1), min(_VIEWS * breadth * WORDS, cache // 8)
-    return Workspace(
-        kernel.new_positions(nodes, shape),
-        aligned((nodes, len(_COUNTS)), np.uint16),
-        aligned((nodes, len(_FACTS)), np.int64),
-        np.zeros(nodes, np.int64),
-        np.zeros(tiles + 1, np.int64),
-        np.zeros(_slots(_SEEN * breadth), np.int64),
-        np.zeros(_slots(_GAINS * breadth), np.int64),
-        block(ctypes.c_int64, max(views, LEAST_MEMORY)),
-        aligned(VALUES, np.int16),
-        np.zeros(tiles + 1, np.int64),
-        kernel.new_positions(tiles // len(shape) + 1, shape),
-        np.zeros((tiles, 4), np.int64),
-        np.zeros(tiles + breadth, np.int64),
-    )
-
-
-def narrowed(work: Workspace, tiles: int, breadth: int) -> Workspace:
-    """The part of `work` that a smaller beam needs, cleared for use."""
-    part = work._replace(
-        heaps=work.heaps[: (tiles + 1) * breadth],
-        sizes=work.sizes[: tiles + 1],
-        seen=work.seen[: _slots(_SEEN * breadth)],
-        gains=work.gains[: _slots(_GAINS * breadth)],
-    )
-    for table in part.sizes, part.seen, part.gains:
-        table.fill(0)
-    return part
-
-
-@inlined
-def leaning(bias: Bias, guide: Guide, first: int, second: int) -> int:
-    """The UNITs added for keeping so many tiles of the leading colors."""
-    return bias.lean1 * guide.saved[first] + bias.lean2 * guide.saved[second]
-
-
-@inlined
-def _worth(work: Workspace, node: int) -> int:
-    return unpack_valued(work.facts[_at(node), ORIGIN])[0]
-
-
-@inlined
-def _evaluate(
-    shape: Shape, guide: Guide, favor: Array, bias: Bias, work: Workspace, node: int
-) -> None:
-    """Give a node its own value in place of a guess, and learn what its move gained."""
-    counts, facts = work.counts[_at(node), : len(favor)], work.facts[_at(node)]
-    first, second = leading = leaders(counts, favor)
-    p, origin = kernel.get(work.positions, node, shape), unpack_valued(facts[ORIGIN])[1]
-    worth = in_units(guide, facts[SCORE]) + leaning(bias, guide, counts[first], counts[second])
-    worth += estimate(p, np.int64(counts[0]), counts, leading, guide, work.values, work.views)
-    facts[ORIGIN] = pack_valued(worth & ~_GUESSED, origin)
-    learn(work.gains, facts[_MOVE], worth - _worth(work, unpack_origin(origin)[0]))
-
-
-@inlined
-def _admit(shape: Shape, bias: Bias, work: Workspace, breadth: int, child: int) -> None:
-    """Put a child in its bucket if there is room, or else in place of the worst if it is better."""
-    random = hashed(work.facts[_at(child), _HASH] ^ bias.salt) >> 54  # from -512 to 511
-    value, tiles = _worth(work, child) + (bias.noise * random >> 9), work.counts[_at(child), 0]
-    base, size = tiles * breadth, work.sizes[tiles]
-    least, node = unpack_valued(work.heaps[_at(base)])
-    if size < breadth:
-        node, work.sizes[tiles] = base + size, size + 1
-        heap.push(work.heaps, base, size, pack_valued(value, node))
-    elif value > least:
-        heap.replace_least(work.heaps, base, breadth, pack_valued(value, node))
-    else:
-        return
-    kernel.put(work.positions, node, shape, kernel.get(work.positions, child, shape))
-    store(work.counts, node, load(work.counts, child, _COUNTS))
-    store(work.facts, node, load(work.facts, child, _FACTS))
-
-
-@inlined
-def _promising(
-    p: kernel.Position, n: int, saved: int, work: Workspace, breadth: int, node: int, floor: int
-) -> int:
-    """Of a node's n groups, chain those that no guess turns away. Returns the first, or -1."""
-    kept, hashes = -1, column_hashes(p)
-    worth, tiles = _worth(work, node), work.counts[_at(node), 0]
-    for i in range(n):
-        group = load(work.groups, i, p[0])
-        move, size = move_key(hashes, group, saved), count(group)
-        close, rough = guesses(work.gains, move)
-        bar = unpack_valued(work.heaps[_at((tiles - size) * breadth)])[0] + _DOUBT
-        bar = select(work.sizes[_at(tiles - size)] == breadth, bar, floor)
-        row = work.moves[i]
-        row[0], row[1], row[2], row[3] = move, size, close, kept
-        kept = select(worth + select(close < BEYOND, close, rough + _MARGIN) >= bar, i, kept)
-    return kept
+    tabu_threshold: int  # the first color is left alone while more other tiles than this remain
+    noise: int = 0  # each value goes up or down by as much as this
+    seed: int = 0  # of the noise
+    first_bias: int = 0  # units added for each point that the first color would score as one group
+    second_bias: int = 0  # the same for the second color
+    stop_at_tiles: int = 0  # training ends a search early, at so many tiles left
 
 
 @entry
-def run_beam(
+def beam_search(
     shape: Shape,
     start: Array,
     mechanics: Mechanics,
     objective: Objective,
-    guide: Guide,
-    favor: Array,
-    bias: Bias,
+    evaluator: Evaluator,
+    color_weights: Array,
+    options: BeamOptions,
     work: Workspace,
     best: int,
     stop: Array,
 ) -> tuple[int, int, int]:
-    """Look for a line from `start` worth more than `best`, unless `stop[0]` is set meanwhile.
+    """Look for a line from `start` that scores more than `best`, until `stop[0]` is set.
 
-    Returns its value, its length (0 if there is none) and the number of moves tried. Its spots are
-    in `work.line`, last first.
+    Returns the best score, the length of its line (0 if none was better) and the number of moves
+    tried. The line's packed moves are in `work.line`, last first.
     """
-    facts, heaps, sizes, queue = work.facts, work.heaps, work.sizes, work.queue
-    top, spare, breadth = len(sizes) - 1, len(heaps), len(heaps) // len(sizes)
-    root, p = top * breadth, kernel.get(start, 0, shape)
-    kernel.put(work.positions, root, shape, p)
-    count_colors(p, work.counts[root, : len(favor)])
-    work.counts[root, 0], sizes[top], heaps[root] = top, 1, pack_valued(0, root)
-    store(facts, root, splat(_FACTS, 0))
-    facts[root, ORIGIN] = pack_valued(_GUESSED, pack_origin(root, 0))
-    last, tried = NO_ORIGIN, 0
-    for tiles in range(top, bias.horizon, -1):
-        first, end = tiles * breadth, tiles * breadth + sizes[tiles]
-        heap.sort_descending(heaps, first, sizes[tiles])
-        floor = -BEYOND  # until one node has tried all its moves, so that some line goes on
-        child, queued = spare, 0
-        for rank in range(first, end):
-            queue[_at(queued)] = node = unpack_valued(heaps[_at(rank)])[1]
-            queued += _worth(work, node) & _GUESSED
-        # Each round first settles what the one before left, so the evaluation is compiled once.
-        for rank in range(first, end + 1):
+    records = work.records
+    heaps = work.heaps
+    bucket_sizes = work.bucket_sizes
+    to_evaluate = work.to_evaluate
+    start_tiles = len(bucket_sizes) - 1
+    first_child = len(heaps)
+    beam_width = len(heaps) // len(bucket_sizes)
+
+    # Step 1. Put the root into the fullest bucket.
+    root = start_tiles * beam_width
+    p = kernel.load_position(start, 0, shape)
+    kernel.store_position(work.positions, root, shape, p)
+    kernel.count_colors(p, work.counts[root, : len(color_weights)])
+    work.counts[root, 0] = start_tiles
+    bucket_sizes[start_tiles] = 1
+    heaps[root] = pack_ranked(0, root)
+    store(records, root, splat(RECORD_VECTOR, 0))
+    records[root, VALUE_AND_EDGE] = pack_ranked(_UNEVALUATED, pack_edge(root, 0))
+    best_last_edge = NO_EDGE
+    tried = 0
+
+    for tiles in range(start_tiles, options.stop_at_tiles, -1):
+        # Step 2. Sort the bucket, best first, and queue its nodes that are not yet evaluated.
+        bucket_start = tiles * beam_width
+        bucket_end = tiles * beam_width + bucket_sizes[tiles]
+        heap.sort_descending(heaps, bucket_start, bucket_sizes[tiles])
+        open_bucket_cutoff = -INFINITY  # none for the first node, so that some line goes on
+        child = first_child
+        queued = 0
+        for rank in range(bucket_start, bucket_end):
+            node = unpack_ranked(heaps[unsigned(rank)])[1]
+            to_evaluate[unsigned(queued)] = node
+            queued += _value_of(work, node) & _UNEVALUATED
+
+        # The loop has one more pass than the bucket has nodes. Each pass begins with what the one
+        # before left over, so that the large evaluation is inlined in only one place.
+        for rank in range(bucket_start, bucket_end + 1):
             if stop[0]:
                 break
+
+            # Step 3. Evaluate the queued nodes, and admit the last node's children to the buckets.
             for i in range(queued):
-                _evaluate(shape, guide, favor, bias, work, queue[i])
-            for each in range(spare, child):
-                _admit(shape, bias, work, breadth, each)
-            if rank == end:
+                _evaluate(shape, evaluator, color_weights, options, work, to_evaluate[i])
+            for waiting in range(first_child, child):
+                _admit(shape, options, work, beam_width, waiting)
+            if rank == bucket_end:
                 break
-            child, queued, node = spare, 0, unpack_valued(heaps[_at(rank)])[1]
-            score, counts = facts[_at(node), SCORE], work.counts[_at(node), : len(favor)]
-            outdone = recall(work.seen, facts[_at(node), _HASH], -BEYOND) > in_units(guide, score)
-            if outdone and rank > first:  # the better way there may have found no room
+            child = first_child
+            queued = 0
+
+            # Step 4. Take the next node, unless the transposition table knows a better way to it.
+            # That way may have found no room, so the bucket's best node is expanded in any case.
+            node = unpack_ranked(heaps[unsigned(rank)])[1]
+            score = records[unsigned(node), SCORE]
+            counts = work.counts[unsigned(node), : len(color_weights)]
+            best_known = probe(work.transpositions, records[unsigned(node), HASH], -INFINITY)
+            if best_known > in_units(evaluator, score) and rank > bucket_start:
                 continue
-            p, saved = kernel.get(work.positions, node, shape), leaders(counts, favor)[0]
-            up, right = links(p)
-            seeds = seeds_of(p, up, right, mechanics)
-            seeds = worth_trying(p, seeds, tiles, counts, saved, bias.hold)
-            n = kernel.list_groups(seeds, up, right, work.groups)
-            tried += n
-            most, stuck = ceiling_terms(objective, counts)
-            kept = _promising(p, n, saved, work, breadth, node, floor)
-            while kept >= 0:
-                group, row = load(work.groups, kept, up), work.moves[_at(kept)]
-                move, size, guess, kept = row[0], row[1], row[2], row[3]
-                code, reached = _at(kernel.code_of(p, group)), score + objective.points[_at(size)]
-                had, has = counts[code], _at(counts[code] - size)
-                stays = _at(stuck - objective.stuck[had] + objective.stuck[has])
-                ceiling = most - objective.most[had] + objective.most[has]
-                if reached + ceiling + objective.best_ending[stays] <= best:
+
+            # Step 5. Move generation, with the tabu color rule.
+            p = kernel.load_position(work.positions, node, shape)
+            first_color = leading_colors(counts, color_weights)[0]
+            up, right = kernel.links(p)
+            seeds = kernel.move_seeds(p, up, right, mechanics)
+            seeds = without_tabu_color(p, seeds, tiles, counts, first_color, options.tabu_threshold)
+            moves = kernel.list_groups(seeds, up, right, work.groups)
+            tried += moves
+            max_points, unremovable = upper_bound_terms(objective, counts)
+
+            # Step 6. Futility pruning.
+            move = _prune_futile(p, moves, first_color, work, beam_width, node, open_bucket_cutoff)
+
+            while move >= 0:
+                group = load(work.groups, move, up)
+                candidate = work.candidates[unsigned(move)]
+                key = candidate[0]
+                size = candidate[1]
+                gain = candidate[2]
+                move = candidate[3]
+
+                # Step 7. Upper bound pruning. Only the moved color's terms of the bound change.
+                code = unsigned(kernel.code_of(p, group))
+                new_score = score + objective.points[unsigned(size)]
+                before = counts[code]
+                after = unsigned(counts[code] - size)
+                staying = unremovable - objective.unremovable[before] + objective.unremovable[after]
+                to_come = max_points - objective.max_points[before] + objective.max_points[after]
+                if new_score + to_come + objective.best_ending[unsigned(staying)] <= best:
                     continue
-                q = kernel.after(p, group, mechanics)
-                key, origin = digest(q), pack_origin(node, kernel.first_spot(group))
-                if recall(work.seen, key, -BEYOND) >= in_units(guide, reached):
+
+                # Step 8. Make the move, and look the child up in the transposition table.
+                q = kernel.make_move(p, group, mechanics)
+                child_hash = digest(q)
+                edge = pack_edge(node, kernel.first_cell(group))
+                best_known = probe(work.transpositions, child_hash, -INFINITY)
+                if best_known >= in_units(evaluator, new_score):
                     continue
-                note(work.seen, key, in_units(guide, reached))
-                store(work.counts, child, load(work.counts, node, _COUNTS))
-                work.counts[_at(child), 0], work.counts[_at(child), code] = tiles - size, has
-                up, right = links(q)
-                if not nonzero_lanes(seeds_of(q, up, right, mechanics)):
-                    reached += final_value(objective, work.counts[child, : len(favor)])
-                    if reached > best:
-                        best, last = reached, origin
+                record(work.transpositions, child_hash, in_units(evaluator, new_score))
+                store(work.counts, child, load(work.counts, node, COUNTS_VECTOR))
+                work.counts[unsigned(child), 0] = tiles - size
+                work.counts[unsigned(child), code] = after
+
+                # Step 9. If the game is over, compare its score with the best.
+                up, right = kernel.links(q)
+                if not nonzero_lanes(kernel.move_seeds(q, up, right, mechanics)):
+                    new_score += final_value(objective, work.counts[child, : len(color_weights)])
+                    if new_score > best:
+                        best = new_score
+                        best_last_edge = edge
                     continue
-                kernel.put(work.positions, child, shape, q)
-                row = facts[_at(child)]
-                row[SCORE], row[_HASH], row[_MOVE] = reached, key, move
-                row[ORIGIN] = pack_valued(_worth(work, node) + guess | _GUESSED, origin)
-                queue[_at(queued)] = child
-                queued += (guess == BEYOND) | (size >= _LARGE)
+
+                # Step 10. Lazy evaluation. Keep the child for step 3, with a value from its cached
+                # gain. It is queued for the network only if that value is missing or unreliable.
+                kernel.store_position(work.positions, child, shape, q)
+                child_record = records[unsigned(child)]
+                child_record[SCORE] = new_score
+                child_record[HASH] = child_hash
+                child_record[MOVE_KEY] = key
+                predicted = (_value_of(work, node) + gain) | _UNEVALUATED
+                child_record[VALUE_AND_EDGE] = pack_ranked(predicted, edge)
+                to_evaluate[unsigned(queued)] = child
+                queued += (gain == UNKNOWN) | (size >= _LARGE_GROUP)
                 child += 1
-            if sizes[tiles] == breadth:
-                floor = unpack_valued(heaps[_at(end - 1)])[0] - _SLIP
+
+            if bucket_sizes[tiles] == beam_width:
+                worst = unpack_ranked(heaps[unsigned(bucket_end - 1)])[0]
+                open_bucket_cutoff = worst - _OPEN_BUCKET_MARGIN
+
+    # Step 11. Follow the best line's edges back to the root.
     length = 0
-    while last != NO_ORIGIN:
-        node, work.line[length] = unpack_origin(last)
+    edge = best_last_edge
+    while edge != NO_EDGE:
+        node, work.line[length] = unpack_edge(edge)
         length += 1
-        last = unpack_valued(facts[node, ORIGIN])[1] if node != root else NO_ORIGIN
+        edge = unpack_ranked(records[node, VALUE_AND_EDGE])[1] if node != root else NO_EDGE
     return best, length, tried
+
+
+@inlined
+def color_bias(
+    options: BeamOptions, evaluator: Evaluator, first_count: int, second_count: int
+) -> int:
+    """The units that the options add for keeping so many tiles of the two leading colors."""
+    return (
+        options.first_bias * evaluator.potential[first_count]
+        + options.second_bias * evaluator.potential[second_count]
+    )
+
+
+@inlined
+def _value_of(work: Workspace, node: int) -> int:
+    return unpack_ranked(work.records[unsigned(node), VALUE_AND_EDGE])[0]
+
+
+@inlined
+def _evaluate(
+    shape: Shape,
+    evaluator: Evaluator,
+    color_weights: Array,
+    options: BeamOptions,
+    work: Workspace,
+    node: int,
+) -> None:
+    """Give a node its value by the network, and cache the gain of the move that led to it."""
+    counts = work.counts[unsigned(node), : len(color_weights)]
+    node_record = work.records[unsigned(node)]
+    leading = leading_colors(counts, color_weights)
+    p = kernel.load_position(work.positions, node, shape)
+    edge = unpack_ranked(node_record[VALUE_AND_EDGE])[1]
+    value = in_units(evaluator, node_record[SCORE])
+    value += color_bias(options, evaluator, counts[leading[0]], counts[leading[1]])
+    tiles = np.int64(counts[0])
+    value += estimate(
+        p, tiles, counts, leading, evaluator, work.network_scratch, work.embedding_cache
+    )
+    node_record[VALUE_AND_EDGE] = pack_ranked(value & ~_UNEVALUATED, edge)
+    parent = unpack_edge(edge)[0]
+    record_gain(work.gain_cache, node_record[MOVE_KEY], value - _value_of(work, parent))
+
+
+@inlined
+def _admit(
+    shape: Shape, options: BeamOptions, work: Workspace, beam_width: int, child: int
+) -> None:
+    """Copy a child into its bucket if there is room, or over the worst node if it is better."""
+    random = scramble(work.records[unsigned(child), HASH] ^ options.seed) >> 54  # -512 to 511
+    value = _value_of(work, child) + (options.noise * random >> 9)
+    tiles = work.counts[unsigned(child), 0]
+    bucket_start = tiles * beam_width
+    size = work.bucket_sizes[tiles]
+    worst, node = unpack_ranked(work.heaps[unsigned(bucket_start)])
+    if size < beam_width:
+        node = bucket_start + size
+        work.bucket_sizes[tiles] = size + 1
+        heap.push(work.heaps, bucket_start, size, pack_ranked(value, node))
+    elif value > worst:
+        heap.replace_least(work.heaps, bucket_start, beam_width, pack_ranked(value, node))
+    else:
+        return
+    p = kernel.load_position(work.positions, child, shape)
+    kernel.store_position(work.positions, node, shape, p)
+    store(work.counts, node, load(work.counts, child, COUNTS_VECTOR))
+    store(work.records, node, load(work.records, child, RECORD_VECTOR))
+
+
+@inlined
+def _prune_futile(
+    p: Position,
+    moves: int,
+    first_color: int,
+    work: Workspace,
+    beam_width: int,
+    node: int,
+    open_bucket_cutoff: int,
+) -> int:
+    """Of the moves in `work.groups`, link those worth making into a list in `work.candidates`.
+
+    Returns the list's first move, or -1. The tests have no branches, as a CPU cannot predict them.
+    """
+    head = -1
+    hashes = column_hashes(p)
+    value = _value_of(work, node)
+    tiles = work.counts[unsigned(node), 0]
+    for move in range(moves):
+        group = load(work.groups, move, p[0])
+        key = move_key(hashes, group, first_color)
+        size = count(group)
+        gain, narrow_gain = cached_gains(work.gain_cache, key)
+        worst = unpack_ranked(work.heaps[unsigned((tiles - size) * beam_width)])[0]
+        full_bucket_cutoff = worst + _FULL_BUCKET_MARGIN
+        is_full = work.bucket_sizes[unsigned(tiles - size)] == beam_width
+        cutoff = select(is_full, full_bucket_cutoff, open_bucket_cutoff)
+        candidate = work.candidates[move]
+        candidate[0] = key
+        candidate[1] = size
+        candidate[2] = gain
+        candidate[3] = head
+        expected = value + select(gain < UNKNOWN, gain, narrow_gain + _NARROW_KEY_MARGIN)
+        head = select(expected >= cutoff, move, head)
+    return head

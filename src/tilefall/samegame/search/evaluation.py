@@ -1,11 +1,14 @@
-"""The evaluation: what a position is likely to score from here on.
+"""The evaluation function: how many points a position is likely to score from here on.
 
-It is a sum of four *stakes*, each times one output of a network: the size of the board, what the
-first and the second color would score as one group each, and the bonus.
+Most points come from saving one color for one huge group. The *first* and the *second* color are
+the two commonest, and a color's *potential* is what its tiles would score as one group. The
+estimate is the first color's potential, plus four corrections from a neural network. Each is one
+output of the network times a *scale*: the size of the board, the potentials of the two colors, and
+the bonus for clearing. That lets one network serve boards of many sizes.
 
 The networks are trained on groups that score about n^2, and on leftovers that cost 25 each. Any
-other scoring is brought to that scale, which also keeps every value within 32 bits. The scale only
-ranks positions; the scores themselves stay exact.
+other scoring is multiplied to match, which also keeps every value within 32 bits. Such values only
+rank positions; the scores themselves stay exact.
 """
 
 import math
@@ -17,83 +20,146 @@ import numpy as np
 from tilefall.native.jit import inlined
 from tilefall.native.simd import Vector, nonzero_lanes
 from tilefall.samegame.kernel import MAX_COLORS, Array, Position, of_color
-from tilefall.samegame.objective import LEFTOVER, Objective
-from tilefall.samegame.search.features import FEATURES, describe
-from tilefall.samegame.search.network import OUTPUT_BITS, Network, forward, output, sees, trained
-from tilefall.samegame.search.sight import glance, look
+from tilefall.samegame.objective import LEFTOVER_COST, Objective
+from tilefall.samegame.search.features import FEATURE_COUNT, compute_features
+from tilefall.samegame.search.network import (
+    OUTPUT_BITS,
+    Network,
+    forward,
+    has_encoder,
+    output,
+    shipped_network,
+)
+from tilefall.samegame.search.positional import prefetch_embeddings, sum_embeddings
 
-UNIT = 16  # estimates count sixteenths of a point
-_MOVE = 50  # points that a move costs the network for the fewest moves
-_LARGEST = 1 << 22  # points, on the networks' scale
+UNIT = 16  # estimates are whole numbers of *units*, and so many make one of the networks' points
+INFINITY = 1 << 30  # units; more than any estimate
+FULL_OUTPUT = 8  # a network output of this size adds its scale once
+_MOVE_COST = 50  # points, for the network that estimates the moves to come
+_MAX_POINTS = 1 << 22  # that a game may be worth after the multiplication
 
 
-class Guide(NamedTuple):
-    """How to rank positions under one scoring."""
+class Evaluator(NamedTuple):
+    """All that `estimate` needs to rank positions under one scoring."""
 
     network: Network
-    saved: Array  # the stake of a color with so many tiles: 0 where saving a color does not pay
-    bonus: int
-    factor: int  # a score in UNITs is score * factor >> shift
+    potential: Array  # of a color with so many tiles; all 0 if saving a color does not pay
+    bonus: int  # for clearing; like the potentials, in the networks' points
+    factor: int  # a true score is `score * factor >> shift` units
     shift: int
 
+    @property
+    def saves_a_color(self) -> bool:
+        return bool(self.potential.any())
 
-def guide_for(
+
+def evaluator_for(
     objective: Objective,
     counts: list[int],
     cells: int,
-    networks: Callable[[str], Network] = trained,
-) -> Guide:
-    """The guide for a board of so many cells, with so many tiles of each color."""
-    points, ending, tiles = objective.points, objective.ending, len(objective.points) - 1
-    first, rates = max(counts), points[1:] / np.arange(1, tiles + 1)
-    # Saving a color pays if its tiles score more in one large group than in groups half as large.
-    saves = first < 4 or rates[first - 1] > 1.2 * rates[: first // 2].max()
-    if saves := bool(saves and points[first] > 0):
-        scale = max(first - 2, 1) ** 2 / points[first]
-        scale = 1 if 0.4 < scale < 2 else scale
-        classic = ending[0] > 0 and len(counts) == 5 and cells <= 256
-        graded = tiles > 9 and ending[0] > ending[3] > ending[9] >= 0
-        name = "popstar" if graded else "classic" if classic else "general"
-    elif points.max() == 0 > points.min():  # every move costs
-        singles = not objective.stuck.any()
-        name, scale = ("moves", _MOVE) if singles else ("clear", _MOVE / 4)
-        scale, ending = scale / -points.min(), np.zeros(1)  # a line's end is never ranked
+    network_named: Callable[[str], Network] = shipped_network,
+) -> Evaluator:
+    """The evaluator for a board of so many cells, with so many tiles of each color."""
+    points = objective.points
+    ending = objective.ending
+    tiles = len(points) - 1
+    first_count = max(counts)
+    per_tile = points[1:] / np.arange(1, tiles + 1)  # in groups of 1, 2, ... tiles
+
+    # Step 1. Choose a network, and the multiplier from true points to those that it was trained on.
+    saving_pays = _saving_pays(per_tile, first_count)
+    if saving_pays:
+        name = _score_network_name(ending, len(counts), cells)
+        multiplier = max(first_count - 2, 1) ** 2 / points[first_count]
+        if 0.4 < multiplier < 2:
+            multiplier = 1
+    elif points.max() == 0 > points.min():  # every move costs, so the goal is the fewest moves
+        singles_may_go = not objective.unremovable.any()
+        name = "moves" if singles_may_go else "clear"
+        move_cost = _MOVE_COST if singles_may_go else _MOVE_COST / 4
+        multiplier = move_cost / -points.min()
+        ending = np.zeros(1)  # finished games are never ranked, so their huge costs need not fit
     else:
+        name = "clear"
         few = min(4, tiles)
-        cost = max(rates.max(), 0) + (ending[0] - ending[few]) / few  # of a leftover
-        name, scale = "clear", LEFTOVER / max(cost, np.abs(rates).max(), 1)
-    reach = tiles * np.abs(rates).max() + np.abs(ending).max()
-    scale = min(scale, _LARGEST / max(reach, 1))
-    shift = max(0, 8 - math.floor(math.log2(scale * UNIT)))
-    saved = np.rint(objective.most * scale * saves).astype(np.int64)
-    bonus = round(saves * scale * max(ending[0] - max(ending[-1], 0), 0))
-    return Guide(networks(name), saved, bonus, round(scale * UNIT * 2**shift), shift)
+        leftover_cost = max(per_tile.max(), 0) + (ending[0] - ending[few]) / few
+        multiplier = LEFTOVER_COST / max(leftover_cost, np.abs(per_tile).max(), 1)
+
+    # Step 2. Lower the multiplier if values could overflow, and put it in fixed point.
+    largest_value = tiles * np.abs(per_tile).max() + np.abs(ending).max()
+    multiplier = min(multiplier, _MAX_POINTS / max(largest_value, 1))
+    shift = max(0, 8 - math.floor(math.log2(multiplier * UNIT)))
+    factor = round(multiplier * UNIT * 2**shift)
+
+    # Step 3. Work out the scales that depend on the scoring.
+    potential = np.zeros(tiles + 1, np.int64)
+    bonus = 0
+    if saving_pays:
+        potential = np.rint(objective.max_points * multiplier).astype(np.int64)
+        bonus = round(multiplier * max(ending[0] - max(ending[-1], 0), 0))
+    return Evaluator(network_named(name), potential, bonus, factor, shift)
 
 
-def hold(cells: int, colors: int) -> int:
-    """The usual `hold` for `worth_trying`: a little over half of a full board's other tiles."""
+def _saving_pays(per_tile: Array, count: int) -> bool:
+    """Whether `count` tiles score clearly more as one group than in groups up to half as large."""
+    as_one_group = per_tile[count - 1]
+    if as_one_group <= 0:
+        return False
+    return count < 4 or as_one_group > 1.2 * per_tile[: count // 2].max()
+
+
+def _score_network_name(ending: Array, colors: int, cells: int) -> str:
+    if len(ending) > 10 and ending[0] > ending[3] > ending[9] >= 0:
+        return "popstar"  # the bonus falls off with the tiles left
+    if ending[0] > 0 and colors == 5 and cells <= 256:
+        return "classic"
+    return "general"
+
+
+def usual_tabu_threshold(cells: int, colors: int) -> int:
+    """The threshold for `without_tabu_color`: a little over half of a full board's other tiles."""
     return int(0.58 * cells * (1 - 1 / colors))
 
 
 @inlined
-def in_units(guide: Guide, score: int) -> int:
-    return score * guide.factor >> guide.shift
+def without_tabu_color(
+    p: Position, seeds: Vector, tiles: int, counts: Array, first_color: int, threshold: int
+) -> Vector:
+    """The tabu color rule: leave the first color alone early on, so that it can gather.
+
+    `seeds` is a mask of moves. Those of the first color are dropped while the other colors have
+    more than `threshold` tiles and a move.
+    """
+    others = seeds & ~of_color(p, first_color)
+    return others if tiles - counts[first_color] > threshold and nonzero_lanes(others) else seeds
 
 
 @inlined
-def leaders(counts: Array, favor: Array) -> tuple[int, int]:
-    """The two color codes with the most tiles, each count weighted by favor[code]."""
-    a = b = 0
+def in_units(evaluator: Evaluator, score: int) -> int:
+    return score * evaluator.factor >> evaluator.shift
+
+
+@inlined
+def leading_colors(counts: Array, color_weights: Array) -> tuple[int, int]:
+    """The codes of the first and the second color, by counts[code] * color_weights[code]."""
+    first = second = 0
     for code in range(1, len(counts)):
-        key = counts[code] * favor[code] * (MAX_COLORS + 1) + code
-        a, b = max(a, key), max(b, min(a, key))
-    return a & MAX_COLORS, b & MAX_COLORS
+        key = counts[code] * color_weights[code] * (MAX_COLORS + 1) + code  # code in the low bits
+        first, second = max(first, key), max(second, min(first, key))
+    return first & MAX_COLORS, second & MAX_COLORS
 
 
 @inlined
-def stakes(guide: Guide, tiles: int, first: int, second: int) -> tuple[int, int, int, int]:
-    """The stakes, given the tiles in all and of the leading colors. An output of 8 wins one."""
-    return 4 * max(tiles, 256), guide.saved[first], guide.saved[second], guide.bonus
+def output_scales(
+    evaluator: Evaluator, tiles: int, first_count: int, second_count: int
+) -> tuple[int, int, int, int]:
+    """The scale of each of the network's outputs, in its points."""
+    return (
+        4 * max(tiles, 256),
+        evaluator.potential[first_count],
+        evaluator.potential[second_count],
+        evaluator.bonus,
+    )
 
 
 @inlined
@@ -102,31 +168,24 @@ def estimate(
     tiles: int,
     counts: Array,
     leading: tuple[int, int],
-    guide: Guide,
-    values: Array,
-    memory: Array,
+    evaluator: Evaluator,
+    scratch: Array,
+    embedding_cache: Array,
 ) -> int:
-    """The points to come from `p`, in UNITs. `values` is scratch, and `memory` the sight's."""
+    """The points to come from `p`, in units. It has counts[code] tiles of each color."""
     first, second = leading
-    network = guide.network
-    if sees(network):
-        glance(p, leading, memory)
-    describe(p, tiles, counts, first, second, values)
-    if sees(network):
-        look(network.sight, p, leading, np.int64(counts[first]), memory, values[FEATURES:])
-    forward(network, values)
-    at_stake = stakes(guide, tiles, counts[first], counts[second])
-    total = 0
-    for i in range(len(at_stake)):
-        total += at_stake[i] * output(values, i)
-    # The network corrects the guess that the first color goes as one group.
-    return (total * (UNIT // 8) >> OUTPUT_BITS) + UNIT * at_stake[1]
-
-
-@inlined
-def worth_trying(
-    p: Position, seeds: Vector, tiles: int, counts: Array, first: int, hold: int
-) -> Vector:
-    """`seeds` without the first color, while the rest has over `hold` tiles and a group."""
-    others = seeds & ~of_color(p, first)
-    return others if tiles - counts[first] > hold and nonzero_lanes(others) else seeds
+    network = evaluator.network
+    if has_encoder(network):
+        prefetch_embeddings(p, leading, embedding_cache)
+    compute_features(p, tiles, counts, first, second, scratch)
+    if has_encoder(network):
+        first_count = np.int64(counts[first])
+        after_features = scratch[FEATURE_COUNT:]
+        sum_embeddings(network.encoder, p, leading, first_count, embedding_cache, after_features)
+    forward(network, scratch)
+    scales = output_scales(evaluator, tiles, counts[first], counts[second])
+    correction = 0
+    for i in range(len(scales)):
+        correction += scales[i] * output(scratch, i)
+    first_potential = scales[1]
+    return (correction * (UNIT // FULL_OUTPUT) >> OUTPUT_BITS) + UNIT * first_potential

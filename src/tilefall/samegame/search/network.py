@@ -1,4 +1,9 @@
-"""A small network over the features and perhaps the sight, and its files."""
+"""The small neural network that evaluates SameGame positions, and its weight files.
+
+It has three fully connected layers in fixed point, with ReLU between them. Its inputs are the
+pattern counts of features.py. Some networks also have an encoder (positional.py), whose output is
+appended to those. evaluation.py turns the network's outputs into points.
+"""
 
 import functools
 from pathlib import Path
@@ -10,83 +15,105 @@ from tilefall.errors import TilefallError
 from tilefall.native.jit import inlined
 from tilefall.native.simd import peek, rectified, store
 from tilefall.samegame.kernel import Array
-from tilefall.samegame.search.features import FEATURES, NAMES
-from tilefall.samegame.search.layer import Layer, add_inputs, fixed, layer_of, likes, weighed
-from tilefall.samegame.search.sight import BLIND, VIEW, WIDTH, Sight, sight_of
+from tilefall.samegame.search.features import FEATURE_COUNT, FEATURE_NAMES
+from tilefall.samegame.search.layer import (
+    Layer,
+    add_inputs,
+    fixed_point,
+    quantize_layer,
+    vector_types,
+    weighted_sums,
+)
+from tilefall.samegame.search.positional import (
+    EMBEDDING_SIZE,
+    ENCODER_WIDTH,
+    NO_ENCODER,
+    Encoder,
+    quantize_encoder,
+)
 
-LAYERS = (FEATURES, 32, 16, 8)
-VALUES = FEATURES + WIDTH  # the room that the inputs need
-WEIGHTS = Path(__file__).with_name("weights")
+LAYER_SIZES = (FEATURE_COUNT, 32, 16, 8)
+SCRATCH_LENGTH = FEATURE_COUNT + ENCODER_WIDTH  # the int16 numbers that one evaluation needs
+WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 
-# Fixed point: activations have 10 fraction bits, first-layer weights 14 and the others 12.
-_ONE, _FIRST, _LATER = 10, 14, 12
-OUTPUT_BITS = _ONE + _LATER
-_LIKES_1, _LIKES_2, _LIKES_3 = map(likes, LAYERS[1:])
+# Fraction bits. The inputs have none.
+_ACTIVATION_BITS = 10
+_FIRST_WEIGHT_BITS = 14
+_WEIGHT_BITS = 12
+OUTPUT_BITS = _ACTIVATION_BITS + _WEIGHT_BITS
+
+_FIRST_TYPES, _MIDDLE_TYPES, _LAST_TYPES = map(vector_types, LAYER_SIZES[1:])
 
 
 class Network(NamedTuple):
     first: Layer
     middle: Layer
     last: Layer
-    sight: Sight
+    encoder: Encoder  # or NO_ENCODER
 
 
 def save_layers(path: Path, layers: list[Array]) -> None:
-    """Store floating-point weights (inputs x outputs) and biases, and the features they read.
+    """Write a weight file, which also names the features that the network was trained on.
 
-    Three layers are the network's own. Three more are its sight, whose sum follows the features.
+    `layers` has floating-point weights, indexed [input, output], and biases in turn: six arrays for
+    the network's own layers, and six more if it has an encoder.
     """
-    np.savez(path, *layers, features=np.array(NAMES))
+    np.savez(path, *layers, features=np.array(FEATURE_NAMES))
 
 
 def load_layers(path: Path) -> list[Array]:
     with np.load(path) as file:
-        if "features" not in file or tuple(file["features"]) != NAMES:
+        if "features" not in file or tuple(file["features"]) != FEATURE_NAMES:
             raise TilefallError(f"{path} was trained on other features than this version computes")
         return [file[f"arr_{i}"] for i in range(len(file) - 1)]
 
 
-def quantized(layers: list[Array]) -> Network:
-    """Floating-point layers as the kernel reads them."""
+def quantize(layers: list[Array]) -> Network:
+    """The fixed-point network for the floating-point layers of a weight file."""
     return Network(
-        layer_of(layers[0], layers[1], 0, _FIRST),
-        layer_of(layers[2], layers[3], _ONE, _LATER),
-        layer_of(layers[4], layers[5], _ONE, _LATER),
-        sight_of(layers[6:]) if layers[6:] else BLIND,
+        quantize_layer(layers[0], layers[1], 0, _FIRST_WEIGHT_BITS),
+        quantize_layer(layers[2], layers[3], _ACTIVATION_BITS, _WEIGHT_BITS),
+        quantize_layer(layers[4], layers[5], _ACTIVATION_BITS, _WEIGHT_BITS),
+        quantize_encoder(layers[6:]) if layers[6:] else NO_ENCODER,
     )
 
 
 @functools.cache
-def trained(name: str) -> Network:
-    """One of the networks that ship with the package."""
-    return quantized(load_layers(WEIGHTS / f"{name}.npz"))
+def shipped_network(name: str) -> Network:
+    return quantize(load_layers(WEIGHTS_FOLDER / f"{name}.npz"))
 
 
-def jittered(network: Network, amount: float, seed: int) -> Network:
-    """`network` with other blind spots: each last weight changes by about `amount` of itself."""
-    if not amount:
+def with_weight_noise(network: Network, deviation: float, seed: int) -> Network:
+    """`network` with each weight of its last layer multiplied by a random factor near 1.
+
+    Searches with different noise make different mistakes.
+    """
+    if not deviation:
         return network
     weights, biases = network.last
-    factors = np.random.default_rng(seed).normal(1, amount, len(weights))
-    return network._replace(last=Layer(fixed(weights * factors, 0), biases))
+    factors = np.random.default_rng(seed).normal(1, deviation, len(weights))
+    return network._replace(last=Layer(fixed_point(weights * factors, 0), biases))
 
 
 @inlined
-def sees(network: Network) -> bool:
-    return len(network.sight.tables) > 0
+def has_encoder(network: Network) -> bool:
+    return len(network.encoder.tables) > 0
 
 
 @inlined
-def forward(network: Network, values: Array) -> None:
-    """Replace the inputs in `values` by the outputs, which `output` reads."""
-    sums = weighed(network.first, _LIKES_1, values, FEATURES)
-    if sees(network):
-        sums = add_inputs(sums, network.first, _LIKES_1[0], values, FEATURES, FEATURES + VIEW)
-    store(values, 0, rectified(sums, _FIRST - _ONE))
-    store(values, 0, rectified(weighed(network.middle, _LIKES_2, values, LAYERS[1]), _LATER))
-    store(values, 0, weighed(network.last, _LIKES_3, values, LAYERS[2]))
+def forward(network: Network, scratch: Array) -> None:
+    """Run the network on the inputs in `scratch`. Each layer's results overwrite its inputs."""
+    sums = weighted_sums(network.first, _FIRST_TYPES, scratch, FEATURE_COUNT)
+    if has_encoder(network):
+        end = FEATURE_COUNT + EMBEDDING_SIZE
+        sums = add_inputs(sums, network.first, _FIRST_TYPES[0], scratch, FEATURE_COUNT, end)
+    store(scratch, 0, rectified(sums, _FIRST_WEIGHT_BITS - _ACTIVATION_BITS))
+    middle_sums = weighted_sums(network.middle, _MIDDLE_TYPES, scratch, LAYER_SIZES[1])
+    store(scratch, 0, rectified(middle_sums, _WEIGHT_BITS))
+    store(scratch, 0, weighted_sums(network.last, _LAST_TYPES, scratch, LAYER_SIZES[2]))
 
 
 @inlined
-def output(values: Array, index: int) -> int:
-    return peek(values, index, np.int32(0))
+def output(scratch: Array, index: int) -> int:
+    """One output after `forward`, with OUTPUT_BITS fraction bits."""
+    return peek(scratch, index, np.int32(0))
