@@ -1,9 +1,12 @@
 """The book of records is true, and the script that keeps it can be stopped and run again."""
 
 import csv
+import json
 import re
 import subprocess
 import sys
+
+import pytest
 
 import tilefall
 from tests.helpers.paths import ROOT
@@ -32,19 +35,34 @@ def test_every_line_scores_what_the_book_says(data):
         assert f"The record was {int(records[str(int(name))]):,}." in text
 
 
-def test_a_second_run_adds_to_the_book(tmp_path):
-    book, published, board = (tmp_path / name for name in ("book.md", "scores.csv", "a.txt"))
+@pytest.fixture
+def run(tmp_path):
+    """Runs the script on one board, whose best score is 1,004, for so many minutes in all."""
+    (tmp_path / "scores.csv").write_text("board,x,y\na,5,1200\n")
+    (tmp_path / "a.txt").write_text("aabb\nccbb\n")
+
+    def run(minutes, *options):
+        command = [sys.executable, ROOT / "benchmarks/records.py", "book.md", "a.txt", *options]
+        command += ["--published", "scores.csv", "--log", "log", "--each", "0.5"]
+        return subprocess.check_output([*command, "--minutes", minutes], cwd=tmp_path, text=True)
+
+    return run
+
+
+def test_a_second_run_goes_on_from_the_first(run, tmp_path):
+    book = tmp_path / "book.md"
     book.write_text("# Mine\n")
-    published.write_text("board,x,y\na,5,1200\n")
-    board.write_text("aabb\nccbb\n")
-
-    def run(minutes):
-        options = ["--published", published, "--each", "0.5", "--minutes", minutes]
-        command = [sys.executable, ROOT / "benchmarks/records.py", book, board, *options]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-    assert run("1") == "board a: 1004\n" * 2 + "total 1,004, records beaten: 0\n"
+    assert run("1", "--seed", "5") == "board a: 1004\n" * 2 + "total 1,004, records beaten: 0\n"
     assert run("1.5").count("board a") == 1
-    ((score, text),) = replayed(book, tmp_path).values()
-    assert score == 1004 and book.read_text().startswith("# Mine\n\n## ")
-    assert text.endswith("was 1,200. The board has had 3 searches, of 1.5 core minutes in all.")
+    assert replayed(book, tmp_path) == {"a": (1004, "The record was 1,200.")}
+    assert book.read_text().startswith("# Mine\n\n## ")
+    searches = sorted(map(json.loads, (tmp_path / "log").read_text().splitlines()))
+    assert searches == [["a", seed, 0.5] for seed in (5, 6, 7)]
+
+
+@pytest.mark.parametrize(("score", "kept"), [("1,003", False), ("1,004", True), ("1,005", True)])
+def test_only_a_better_line_replaces_the_one_in_the_book(run, tmp_path, score, kept):
+    text = f"# Mine\n\n## Board a: {score}\n\nAny remark.\n\n```text\n(9,9)\n```\n"
+    (tmp_path / "book.md").write_text(text)
+    run("0.5")
+    assert ((tmp_path / "book.md").read_text() == text) == kept

@@ -1,4 +1,4 @@
-"""The instruments for SameGame scores. The trial plays stand-ins whose strength is known."""
+"""benchmarks/trial.py, on fake solvers whose strength is known, and benchmarks/workers.py."""
 
 import json
 import runpy
@@ -28,7 +28,8 @@ def solve(board, seed=None, **options):
 def trial(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     for name, bonus in ("base", 100), ("better", 140), ("worse", 90):
-        (package := tmp_path / name / "src/tilefall").mkdir(parents=True)
+        package = tmp_path / name / "src/tilefall"
+        package.mkdir(parents=True)
         source = SOLVER.format(bonus=bonus, log=str(tmp_path / f"{name}.log"))
         (package / "__init__.py").write_text(source)
 
@@ -54,13 +55,15 @@ def test_it_decides_resumes_and_never_repeats_a_game(trial, tmp_path):
 
 @pytest.mark.parametrize(("truth", "least", "most"), [(0, 0, 0.1), (15, 0.9, 1)])
 def test_it_errs_about_one_time_in_twenty(truth, least, most):
-    names, rng = runpy.run_path(TRIAL), Random(0)
+    script = runpy.run_path(TRIAL)
+    rng = Random(0)
 
     def accepts():
         values = []
         while True:
-            values += [rng.gauss(truth, 40) for _ in range(names["FEWEST"])]
-            if abs(evidence := names["evidence"](values, 15)) >= names["BAR"]:
+            values += [rng.gauss(truth, 40) for _ in range(script["MIN_BOARDS"])]
+            evidence = script["log_likelihood_ratio"](values, 15)
+            if abs(evidence) >= script["SPRT_BOUND"]:
                 return evidence > 0
 
     assert least <= statistics.mean(accepts() for _ in range(200)) <= most
