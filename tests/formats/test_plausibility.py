@@ -311,6 +311,13 @@ def test_no_part_is_a_board_if_the_line_may_stand_inside_one(text):
     assert answered(text.replace("~", "\n"), "former") == []
 
 
+@pytest.mark.parametrize(
+    "rows", ["abababab/" * 9 + "abababab", "zzababab/" + "/".join(["abababab", "babababa"] * 4)]
+)
+def test_the_patterns_of_a_hand_made_board_are_no_doubt(rows):
+    assert answered(rows.replace("/", "\n")) == patterns(rows)
+
+
 def test_few_random_boards_are_refused_and_none_is_misread():
     random = Random(0)
     refused = 0

@@ -105,9 +105,12 @@ def _may_be_empty(color: str, board: Board, counts: Counter[str], has_mark: bool
     fills_top_row = len(columns) > 2 and all(column[-1] == color for column in columns)
     if is_usual_mark or is_odd or (fills_top_row and counts[color] > 4):
         return True
-    # Whole columns of one color are unlikely too, but they are the stripes of a hand-made board.
-    lies_on_others = any(column[0] != color == column[-1] for column in columns)
-    return lies_on_others and _log_chance_on_top(color, board, counts) < math.log(_UNLIKELY)
+    # Hand-made boards are unlikely too. They have stripes, or a few tiles of a color of their own.
+    is_striped = all(column[0] == color for column in columns if column[-1] == color)
+    is_spare_color = counts[color] < 4 and len(counts) <= rules_of(board).colors
+    if is_striped or is_spare_color:
+        return False
+    return _log_chance_on_top(color, board, counts) < math.log(_UNLIKELY)
 
 
 def _is_frame(color: str, board: Board) -> bool:
