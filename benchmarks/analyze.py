@@ -1,6 +1,6 @@
 """The time that `analyze` takes on a file of levels named PACK-NUMBER, and how difficulty rises.
 
-python benchmarks/analyze.py ../shared/data/move-the-box/levels.txt [--literal]
+python benchmarks/analyze.py LEVELS [--literal]
 
 --literal also holds every count equal to the tests' search of every line, which takes minutes.
 """
@@ -9,7 +9,8 @@ import argparse
 import resource
 import subprocess
 import sys
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import correlation, mean
 from time import perf_counter
@@ -17,31 +18,42 @@ from time import perf_counter
 import tilefall
 
 
-def rise(values):
+def rank_correlation(values: Sequence[float]) -> float:
     """Spearman's correlation of `values` with their order. Ties share their mean rank."""
-    ranks = [sum(v < value for v in values) + values.count(value) / 2 for value in values]
+    ranks = [sum(other < value for other in values) + values.count(value) / 2 for value in values]
     return correlation(ranks, range(len(values)))
 
 
-def main():
+def time_the_command(path: str, count: int) -> None:
+    began = perf_counter()
+    command = [sys.executable, "-m", "tilefall", "analyze", path, "--json"]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"{count} levels, whole process: {perf_counter() - began:.1f} s, {cpu:.1f} s CPU")
+
+
+def print_packs(analyses: dict[str, tilefall.Analysis]) -> None:
+    print("pack, mean difficulty of each third, rank correlation of difficulty and of length")
+    for pack, names in groupby(analyses, lambda name: name.partition("-")[0]):
+        levels = [analyses[name] for name in names]
+        difficulties = [level.difficulty for level in levels]
+        lengths = [level.shortest for level in levels]
+        ends = [third * len(levels) // 3 for third in range(4)]
+        thirds = [f"{mean(difficulties[start:end]):5.1f}" for start, end in pairwise(ends)]
+        correlations = [f"{rank_correlation(each):5.2f}" for each in (difficulties, lengths)]
+        print(pack, *thirds, *correlations)
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("levels")
     parser.add_argument("--literal", action="store_true")
     options = parser.parse_args()
     levels = tilefall.load_all(options.levels)
-    found = {board.name: tilefall.analyze(board) for board in levels}
-
-    began = perf_counter()
-    command = [sys.executable, "-m", "tilefall", "analyze", options.levels, "--json"]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    print(f"{len(levels)} levels, whole process: {perf_counter() - began:.1f} s, {cpu:.1f} s CPU")
-
-    print("pack, mean difficulty of each third, rank correlation of difficulty and of length")
-    for pack, names in groupby(found, lambda name: name.partition("-")[0]):
-        hard, long = zip(*((found[n].difficulty, found[n].shortest) for n in names), strict=True)
-        thirds = [mean(hard[k * len(hard) // 3 : (k + 1) * len(hard) // 3]) for k in range(3)]
-        print(pack, *(f"{x:5.1f}" for x in thirds), f"{rise(hard):5.2f} {rise(long):5.2f}")
+    analyses = {board.name: tilefall.analyze(board) for board in levels}  # this also compiles
+    time_the_command(options.levels, len(levels))
+    print_packs(analyses)
     if options.literal:
         sys.path.append(str(Path(__file__).parents[1]))
         from tests.helpers.plain_analysis import check

@@ -16,7 +16,7 @@ from tests.helpers.plain_analysis import check
 from tilefall import Board, InputError, analyze, generate, parse
 from tilefall.core.search import SearchResult
 from tilefall.errors import WrongAnswerError
-from tilefall.solving.census import Census
+from tilefall.solving.solution_graph import GraphBuilder
 
 # Nine swaps clear it, in a vast number of orders and ways.
 VAST = Board(
@@ -62,9 +62,9 @@ def test_a_count_that_is_cut_off_says_so(cli):
     stop.set()
     assert not analyze(VAST, stop=stop).proven
     line, searches = tilefall.solve(VAST, time=600).moves, []
-    census = Census(lambda *asked: searches.append(asked) or SearchResult())
-    assert list(census.fork(VAST, line).lines()) == [line]
-    assert not census.complete and len(searches) == 1
+    builder = GraphBuilder(lambda *asked: searches.append(asked) or SearchResult())
+    assert list(builder.build(VAST, line).lines()) == [line]
+    assert not builder.complete and len(searches) == 1
     done = cli("analyze", "-", "--time", 0.3, stdin=str(VAST))
     assert "time cut the count off" in done.stdout or "Time ran out" in done.stdout
     assert "unique" not in done.stdout and "Difficulty" not in done.stdout
@@ -73,7 +73,7 @@ def test_a_count_that_is_cut_off_says_so(cli):
 def test_a_false_line_is_never_counted():
     board = parse("aa..a", rules="mayan")
     with pytest.raises(WrongAnswerError):
-        Census(lambda *_: SearchResult(None, True)).fork(board, ((4, 0, "left"),))
+        GraphBuilder(lambda *_: SearchResult(None, True)).build(board, ((4, 0, "left"),))
 
 
 def test_ctrl_c_keeps_what_is_known(tmp_path):

@@ -43,7 +43,10 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 
 
 def _function(node: ast.expr, variable: str) -> _Function:
-    """What `node` computes. Raises SyntaxError for all that a formula may not hold."""
+    """A function that computes `node`. Raises SyntaxError for all that a formula may not hold.
+
+    Most nodes come down to an operator to `apply`, and the `parts` that give its operands.
+    """
 
     def each(*nodes: ast.expr) -> list[_Function]:
         return [_function(part, variable) for part in nodes]
@@ -54,13 +57,17 @@ def _function(node: ast.expr, variable: str) -> _Function:
         case ast.Name(name) if name == variable:
             return lambda value: value
         case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
-            apply, parts = _OPERATORS[type(sign)], each(operand)
+            apply = _OPERATORS[type(sign)]
+            parts = each(operand)
         case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
-            apply, parts = _OPERATORS[type(sign)], each(left, right)
+            apply = _OPERATORS[type(sign)]
+            parts = each(left, right)
         case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as arguments, []):
-            apply, parts = min if name == "min" else max, each(*arguments)
+            apply = min if name == "min" else max
+            parts = each(*arguments)
         case ast.Compare(left, signs, rights) if all(type(sign) in _OPERATORS for sign in signs):
-            tests, parts = [_OPERATORS[type(sign)] for sign in signs], each(left, *rights)
+            tests = [_OPERATORS[type(sign)] for sign in signs]  # "a < b < c" has two
+            parts = each(left, *rights)
 
             def apply(*values: int) -> int:
                 return int(all(map(operator.call, tests, values, values[1:])))
@@ -91,6 +98,8 @@ def _parsed(text: str, variable: str) -> _Function:
 
 @dataclass(frozen=True)
 class Formula:
+    """Call it with the value of its `variable`."""
+
     text: str = field(compare=False)
     variable: str
     _spelling: str = field(init=False, repr=False)  # what equal formulas share

@@ -1,4 +1,4 @@
-"""The terms of a generator: what is wished for, and one try at making it."""
+"""What every generator of puzzles takes and gives: its options, and one attempt at a puzzle."""
 
 from collections.abc import Callable
 from random import Random
@@ -24,12 +24,15 @@ class GeneratorOptions(NamedTuple):
     random: bool
 
     def palette(self, usual: int, per_color: int) -> str:
-        """The colors' letters, if each can have `per_color` tiles. By default, `usual` or fewer."""
+        """A letter for each color. Raises InputError unless each can have `per_color` tiles.
+
+        By default there are the `usual` number, or fewer if those would fill over half the board.
+        """
         width, height = self.size
-        roomy = max(1, min(usual, width * height // (2 * per_color)))
+        default = max(1, min(usual, width * height // (2 * per_color)))
         if self.moves:  # more colors make long puzzles far quicker to prove
-            roomy = max(roomy, min(self.moves - 1, width * height // 4, 10))
-        colors = roomy if self.colors is None else self.colors
+            default = max(default, min(self.moves - 1, width * height // 4, 10))
+        colors = default if self.colors is None else self.colors
         if not 1 <= colors <= len(ascii_lowercase):
             raise InputError(f"the colors must number 1 to {len(ascii_lowercase)}, not {colors}")
         if colors * per_color > width * height:

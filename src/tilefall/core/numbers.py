@@ -1,5 +1,6 @@
 """Checking the numbers that callers give."""
 
+import math
 from numbers import Integral
 from typing import Any
 
@@ -8,7 +9,7 @@ from tilefall.errors import InputError
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
     """`value` as an int, if it is a whole number in range."""
-    if not isinstance(value, Integral) or not least <= int(value) <= (most or int(value)):
-        span = f"from {least} to {most}" if most else f"of at least {least}"
-        raise InputError(f"{name} must be a whole number {span}, not {value!r}")
-    return int(value)
+    if isinstance(value, Integral) and least <= int(value) <= (most or math.inf):
+        return int(value)
+    span = f"from {least} to {most}" if most else f"of at least {least}"
+    raise InputError(f"{name} must be a whole number {span}, not {value!r}")

@@ -31,19 +31,19 @@ class Replay:
 
 def _well_formed(board: Board, move: Move) -> Move:
     """`move` as a tuple of plain values, with the contest's 1 and -1 turned into words."""
-    directed = rules_of(board).directions
+    needs_direction = bool(rules_of(board).directions)
     try:
         x, y, *rest = move
         cell = operator.index(x), operator.index(y)
-        if not directed and not rest:
+        if not needs_direction and not rest:
             return cell
         (direction,) = rest
         direction = {1: "right", -1: "left"}.get(direction, direction)
-        if directed and direction in DIRECTIONS:
+        if needs_direction and direction in DIRECTIONS:
             return (*cell, direction)
     except (TypeError, ValueError):
         pass
-    form = "(x, y, 'right'|'left'|'up'|'down')" if directed else "(x, y)"
+    form = "(x, y, 'right'|'left'|'up'|'down')" if needs_direction else "(x, y)"
     raise InputError(f"a move under {board.rules} rules is {form}, not {move!r}")
 
 
@@ -70,7 +70,9 @@ def replay(board: Board, moves: Iterable[Move], *, penalty: str = "none") -> Rep
     """Play `moves` in order and score them. An error names the first move at fault."""
     check_penalty(penalty)
     rules = rules_of(board)
-    boards, played, points = [board], [], []
+    boards = [board]
+    played = []
+    points = []
     for number, move in enumerate(moves, 1):
         try:
             boards.append(play(boards[-1], move))
@@ -79,9 +81,11 @@ def replay(board: Board, moves: Iterable[Move], *, penalty: str = "none") -> Rep
         played.append(_well_formed(board, move))
         removed = boards[-2].tiles_left - boards[-1].tiles_left
         points.append(rules.scoring.points(removed) if rules.scoring else 0)
-    score = sum(points) if rules.scoring else None
-    if rules.scoring and rules.is_over(boards[-1]):
-        score = sum(points) + rules.scoring.final_points(color_counts(boards[-1]).values(), penalty)
+    score = None
+    if rules.scoring:
+        score = sum(points)
+        if rules.is_over(boards[-1]):
+            score += rules.scoring.final_points(color_counts(boards[-1]).values(), penalty)
     return Replay(tuple(boards), tuple(played), tuple(points), score)
 
 

@@ -16,6 +16,7 @@ def register(*rule_sets: Rules) -> None:
 
 
 def _folded(name: str) -> str:
+    """Only the letters and digits, in lower case."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
@@ -31,11 +32,12 @@ def rule_set(name: str) -> Rules:
     """The rules called `name`, which may carry changes, as in "samegame(smallest=3)"."""
     if not isinstance(name, str):
         raise InputError(f"rules are named by text, such as 'samegame', not {name!r}")
-    return RULE_SETS.get(name) or _spelled(name)
+    return RULE_SETS.get(name) or _looked_up(name)
 
 
 @functools.lru_cache(maxsize=64)
-def _spelled(name: str) -> Rules:
+def _looked_up(name: str) -> Rules:
+    """The rules for any name but a rule set's own: another spelling, a game's, or with changes."""
     if len(name) > _LONGEST_NAME:
         raise InputError(f"these rules are too long: the limit is {_LONGEST_NAME} characters")
     if rules := named(name):
@@ -50,6 +52,7 @@ def _spelled(name: str) -> Rules:
 
 def changes_in(changes: str) -> dict[str, str]:
     """The keys and values of "a=1, b=max(2, 3)". A comma ends a value only before another key."""
+    # Splitting at each "key=" leaves what is before the first, and then keys and values in turn.
     before, *words = re.split(r"(?:^|,) *(\w+) *=(?!=)", changes.rstrip(", "))
     if before:
         raise InputError(f"a change to the rules is key=value, not {before[:40]!r}")

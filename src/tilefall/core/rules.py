@@ -1,4 +1,4 @@
-"""What a rule set answers.
+"""`Rules`: all that the rest of the package can ask of a rule set.
 
 Front ends know a game only through `Rules`. The families implement it, and `games.py` lists the
 rule sets.
@@ -65,6 +65,7 @@ class Rules(ABC):
 
     @property
     def games(self) -> Mapping[str, list[Size]]:
+        """The games that have these rules, each with its sizes."""
         return self.known_as or {self.title: [self.size]}
 
     @property
@@ -87,7 +88,7 @@ class Rules(ABC):
         """The legal moves in order, each with the cells that choose it."""
 
     def distinct_moves(self, board: Board) -> list[Move]:
-        """The legal moves in order. One that has two names is listed by the first alone."""
+        """The legal moves in order, with a swap listed from only one of its two tiles."""
         return list(self.choices(board))
 
     @abstractmethod
@@ -107,10 +108,11 @@ class Rules(ABC):
         return None
 
     def is_hopeless(self, board: Board) -> bool:
+        """Whether it is plain, without a search, that the board cannot be cleared."""
         return self.obstacle(board) is not None
 
     def oddity(self, board: Board) -> str | None:
-        """What about a starting board may be a slip, though the rules allow it."""
+        """What is odd about a starting board, and may be a typing error, though it is legal."""
         return None
 
     @abstractmethod
@@ -139,7 +141,10 @@ class Rules(ABC):
         )
 
     def target(self, board: Board) -> Target | None:
-        return Target(board.moves, board.exact) if self.puzzle and board.moves is not None else None
+        """The number of moves that the board asks for, if these rules heed that."""
+        if self.puzzle and board.moves is not None:
+            return Target(board.moves, board.exact)
+        return None
 
     def missed_target(self, board: Board, moves: int) -> Target | None:
         """The board's target, if clearing it in so many moves does not meet that."""

@@ -37,11 +37,14 @@ def check_penalty(penalty: str) -> None:
 
 @dataclass(frozen=True, init=False)
 class Scoring:
+    """A game's points, as two formulas."""
+
     points: Formula  # for a move that removes n tiles
     ending: Formula  # for a game that is over with r tiles left
 
     def __init__(self, points: str = "0", ending: str = "0") -> None:
-        vars(self).update(points=Formula(points, "n"), ending=Formula(ending, "r"))
+        object.__setattr__(self, "points", Formula(points, "n"))  # as the class is frozen
+        object.__setattr__(self, "ending", Formula(ending, "r"))
 
     def final_points(self, counts: Collection[int], penalty: str = "none") -> int:
         """The ending less the penalty, for a game that leaves so many tiles of each color."""

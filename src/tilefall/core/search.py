@@ -1,4 +1,4 @@
-"""The terms of a search: the question, the limits, and what has been found.
+"""What every search takes and gives: the question, the limits, and its result so far.
 
 A search is a generator. It yields what it has found as soon as it is compiled, then about ten
 times a second, and last of all its answer. So it needs no callback and no stop flag: whoever runs
@@ -20,8 +20,10 @@ REPORT_INTERVAL = 0.1  # seconds between a search's yields
 
 @dataclass(frozen=True)
 class Question:
+    """A board, and what is asked about it."""
+
     board: Board
-    goal: str
+    goal: str  # "score", "clear" for the fewest tiles left, or "moves" for the fewest moves
     penalty: str = "none"
     limit: int | None = None  # on the number of moves
     exact: bool = False  # whether a solution must have just that many
@@ -42,6 +44,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Limits:
+    """What a search may spend."""
+
     time: float | None = None  # seconds of search, not counting compilation
     effort: float | None = None  # millions of positions; the answer must not depend on threads
     threads: int = 1
@@ -50,13 +54,17 @@ class Limits:
 
     @property
     def racing_threads(self) -> int:
-        """For a search whose path depends on its threads' timing, which under an effort has one."""
+        """The threads for a search whose answer depends on their timing.
+
+        An effort promises the same answer every time, so under one such a search has one thread.
+        """
         return self.threads if self.effort is None else 1
 
     def share(self, seconds: float, work: int) -> float:
         """The share of the limits that so many seconds and positions amount to."""
         of_time = 0 if self.time is None else seconds / max(self.time, 1e-9)
-        return max(of_time, 0 if self.effort is None else work / (self.effort * 1e6))
+        of_effort = 0 if self.effort is None else work / (self.effort * 1e6)
+        return max(of_time, of_effort)
 
 
 class SearchResult(NamedTuple):
@@ -91,7 +99,7 @@ class Budget:
     earlier: float = 0.0  # seconds that were spent before that
     work: int = 0
     began: float = field(default_factory=perf_counter)
-    _pulsed: float = -math.inf
+    _last_report: float = -math.inf
 
     @property
     def seconds(self) -> float:
@@ -99,16 +107,17 @@ class Budget:
 
     @property
     def spent(self) -> float:
+        """A share of the limits: at 1 the search must end."""
         return self.limits.share(self.seconds, self.work)
 
     @property
     def report_is_due(self) -> bool:
         """Whether it is time for the search to yield."""
-        return perf_counter() > self._pulsed + REPORT_INTERVAL
+        return perf_counter() > self._last_report + REPORT_INTERVAL
 
     def report(self, found: SearchResult) -> SearchResult:
         """`found` with its cost, ready to be yielded."""
-        self._pulsed = perf_counter()
+        self._last_report = perf_counter()
         return SearchResult(*found[:-2], self.seconds, self.work)
 
 
@@ -116,23 +125,28 @@ class ParallelSearch(Protocol):
     """A search made of jobs, which may run at once and in any order. See `solving/driver.py`."""
 
     @property
-    def found(self) -> SearchResult: ...
+    def found(self) -> SearchResult:
+        """The best result so far."""
 
     @property
-    def proven(self) -> bool: ...
+    def proven(self) -> bool:
+        """Whether no job could improve on that result."""
 
     def next_job(self, spent: float) -> Callable[[], tuple[list[Any], int]]:
-        """What to do once that share of the limits is spent. It returns lines, and its work."""
+        """The job to start now that this share of the limits is spent.
+
+        A job returns the lines that it found, and how many positions it searched.
+        """
 
     def learn(self, lines: list[Any]) -> None:
-        """Take in the lines from a job, or from `known` of a fork."""
+        """Take in the lines from a job, or those that a forked copy has come to know."""
 
     @property
     def known(self) -> list[Any]:
         """All the lines worth keeping."""
 
     def fork(self, spent: float) -> "ParallelSearch":
-        """A copy that will plan other jobs than this one, and can be pickled."""
+        """A copy that will choose other jobs than this one, and can be pickled."""
 
     def halt(self, halted: bool) -> None:
         """Make running jobs return at once, or let jobs run again."""

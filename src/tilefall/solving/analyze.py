@@ -1,15 +1,20 @@
-"""`analyze`: what a designer wants to know of a board."""
+"""`analyze`: what a designer wants to know of a board.
+
+Any board is solved. For a Mayan puzzle, all the shortest solutions are then counted
+(solution_graph.py), and its difficulty is worked out from them.
+"""
 
 import math
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from tilefall.core.board import Board, Moves
+from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.search import Budget, Question, SearchResult, outcome
 from tilefall.solving.answer import Solution
-from tilefall.solving.census import Census, Fork
 from tilefall.solving.request import USUAL_MEMORY, asker, limits_for
+from tilefall.solving.solution_graph import GraphBuilder, Node
 from tilefall.solving.solve import solve
 
 
@@ -30,11 +35,11 @@ class Analysis:
     chance: float | None = None  # that random moves clear the board in `shortest`
     setups: int | None = None  # moves that remove nothing, in the solution with the fewest
     traps: int | None = None  # moves that remove tiles but lose, beside that solution's
-    _start: Fork | None = field(default=None, repr=False, compare=False)
+    _graph: Node | None = field(default=None, repr=False, compare=False)
 
     def lines(self) -> Iterator[Moves]:
         """The solutions that were counted, in order."""
-        return self._start.lines() if self._start else iter(())
+        return self._graph.lines() if self._graph else iter(())
 
 
 def analyze(
@@ -53,51 +58,66 @@ def analyze(
     seconds = limits.time or question.rules.seconds
     limits = replace(limits, time=seconds)
     board = replace(board, moves=None, exact=False)
-    clearing = None
-    if question.goal == "score":  # the best line may leave tiles where another leaves none
-        clearing = solve(board, goal="clear", time=seconds / 2, threads=threads, stop=stop)
-        seconds = max(seconds - clearing.seconds, seconds / 2)
-    best = solve(board, time=seconds, threads=threads, stop=stop)
-    clearing = clearing or best
-    if (clearing.score or 0) > (best.score or 0):
-        best = replace(clearing, proven=False)
-    hopeless = clearing.proven or question.rules.is_hopeless(board)
-    clears = best.cleared or clearing.cleared or (False if hopeless else None)
-    shortest = len(best.moves) if question.must_clear and best.moves is not None else None
-    known = Analysis(
-        best=best, clears=clears, proven=best.proven and clears is not None, shortest=shortest
+    best, clears = _best_and_clears(board, question.goal, seconds, threads, stop)
+    has_length = question.must_clear and best.moves is not None
+    analysis = Analysis(
+        best=best,
+        clears=clears,
+        proven=best.proven and clears is not None,
+        shortest=len(best.moves or ()) if has_length else None,
     )
     if not question.rules.puzzle:
-        return known
+        return analysis
     if best.moves is None:
-        return replace(known, solutions=0, unique=False if best.proven else None)
-    census = Census(_solver(question, Budget(limits, best.seconds), stop), best.proven)
-    start = census.fork(board, best.moves)
-    known = replace(known, solutions=start.solutions, proven=census.complete, _start=start)
-    if not census.complete:
-        return known
-    setups, traps = start.hurdles
+        return replace(analysis, solutions=0, unique=False if best.proven else None)
+
+    solver = _solver(question, Budget(limits, best.seconds), stop)
+    builder = GraphBuilder(solver, complete=best.proven)
+    graph = builder.build(board, best.moves)
+    analysis = replace(analysis, solutions=graph.solutions, proven=builder.complete, _graph=graph)
+    if not builder.complete:
+        return analysis
+    setups, traps = graph.hurdles
     return replace(
-        known,
-        unique=start.ideas == 1,
-        difficulty=round(setups + math.log2((1 + traps) / start.chance), 1),
-        chance=start.chance,
+        analysis,
+        unique=graph.classes == 1,
+        difficulty=round(setups + math.log2((1 + traps) / graph.chance), 1),
+        chance=graph.chance,
         setups=setups,
         traps=traps,
     )
 
 
+def _best_and_clears(
+    board: Board, goal: str, seconds: float, threads: int | None, stop: threading.Event | None
+) -> tuple[Solution, bool | None]:
+    """The best line, and whether any line clears the board; None if time ran out on that."""
+    search = partial(solve, board, threads=threads, stop=stop)
+    if goal == "score":  # the highest score may leave tiles where another line leaves none
+        tidiest = search(goal="clear", time=seconds / 2)
+        best = search(time=max(seconds - tidiest.seconds, seconds / 2))
+        if (tidiest.score or 0) > (best.score or 0):
+            best = replace(tidiest, proven=False)
+    else:
+        best = tidiest = search(time=seconds)
+    if best.cleared or tidiest.cleared:
+        return best, True
+    if tidiest.proven or rules_of(board).is_hopeless(board):
+        return best, False
+    return best, None
+
+
 def _solver(
     question: Question, budget: Budget, stop: threading.Event | None
 ) -> Callable[[Board, int], SearchResult]:
-    """Searches that share one clock. They are too many and too short to go through `solve`."""
+    """Searches that share one budget. They are too many and too short to go through `solve`."""
+    untimed = replace(budget.limits, time=None)
 
     def alive() -> bool:
         return budget.spent < 1 and not (stop and stop.is_set())
 
-    def first(board: Board, limit: int) -> SearchResult:
+    def first_solution(board: Board, limit: int) -> SearchResult:
         asked = Question(board, question.goal, limit=limit)
         return outcome(question.rules.search(asked, untimed, SearchResult()), alive)
 
-    untimed = replace(budget.limits, time=None)
-    return first
+    return first_solution

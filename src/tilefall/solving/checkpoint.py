@@ -1,4 +1,7 @@
-"""What has been found for each question, and the file that keeps it."""
+"""The best result so far for each question, and the file that keeps it from run to run.
+
+docs/cli.md has the file's format. A saved line is replayed before it is believed.
+"""
 
 import contextlib
 import json
@@ -17,8 +20,9 @@ from tilefall.core.validation import validated
 from tilefall.errors import InputError, TilefallError
 from tilefall.solving.answer import checked
 
-FORMAT, VERSION = "tilefall-checkpoint", 1
-_INTERVAL = 0.5  # seconds between writes
+FORMAT = "tilefall-checkpoint"
+VERSION = 1
+_WRITE_INTERVAL = 0.5  # seconds between writes
 _MAX_BYTES = 1 << 28
 _MILLION = 10**6
 
@@ -32,7 +36,7 @@ class _Entry(TypedDict):
     lower_bound: NotRequired[int | None]
 
 
-def _asked(question: Question) -> dict[str, Any]:
+def _question_json(question: Question) -> dict[str, Any]:
     return {
         "columns": [list(column) for column in question.board.columns],
         "height": question.board.height,
@@ -45,39 +49,48 @@ def _asked(question: Question) -> dict[str, Any]:
 
 
 def _is_about(entry: _Entry, question: Question) -> bool:
-    """Changed rules can be spelled in many ways."""
     saved = entry["question"]
-    same_rules = rule_set(saved["rules"]) == question.rules
-    return same_rules and saved | {"rules": question.board.rules} == _asked(question)
+    if rule_set(saved["rules"]) != question.rules:  # not by name: changes have many spellings
+        return False
+    return saved | {"rules": question.board.rules} == _question_json(question)
 
 
-def _found(entry: _Entry, question: Question) -> SearchResult:
+def _result_in(entry: _Entry, question: Question) -> SearchResult:
     """A saved entry, which must hold up as a search's answer would."""
-    seconds, least = entry["seconds"], entry.get("lower_bound")
-    found = SearchResult(entry["moves"], entry["proven"], None, least, "", seconds)  # type: ignore[arg-type]
-    moves = checked(question, found).moves
-    if not 0 <= seconds < 1e12:
+    if not 0 <= entry["seconds"] < 1e12:
         raise ValueError
-    return found._replace(moves=found.moves and moves, work=entry["effort"] * _MILLION)
+    result = SearchResult(
+        moves=entry["moves"],  # type: ignore[arg-type]
+        proven=entry["proven"],
+        lower_bound=entry.get("lower_bound"),
+        seconds=entry["seconds"],
+        work=entry["effort"] * _MILLION,
+    )
+    replayed = checked(question, result).moves  # tuples, where JSON has lists
+    return result if result.moves is None else result._replace(moves=replayed)
 
 
 class Checkpoint:
-    """A Found for each question. Inside `with`, changes reach the file within half a second.
+    """A SearchResult for each question. Inside `with`, changes reach the file within half a second.
 
     Without a path, nothing is written. With one, a lock keeps a second run from writing there.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None, questions: list[Question]) -> None:
-        self.path, self.questions = None if path is None else os.fspath(path), questions
-        self._entries = [SearchResult()] * len(questions)
-        self._changed, self._done, self._exit = True, threading.Event(), contextlib.ExitStack()
+        self.path = None if path is None else os.fspath(path)
+        self.questions = questions
+        self._results = [SearchResult()] * len(questions)
+        self._changed = True  # since the last write
+        self._done = threading.Event()  # ends the thread that writes
+        self._exit = contextlib.ExitStack()
 
     def __getitem__(self, index: int) -> SearchResult:
-        return self._entries[index]
+        return self._results[index]
 
     def __setitem__(self, index: int, found: SearchResult) -> None:
-        work = max(found.work, self._entries[index].work)
-        self._entries[index], self._changed = found._replace(work=work), True
+        work = max(found.work, self._results[index].work)
+        self._results[index] = found._replace(work=work)
+        self._changed = True
 
     def __enter__(self) -> "Checkpoint":
         if not self.path:
@@ -88,8 +101,10 @@ class Checkpoint:
             self._write()  # a path that cannot be written fails before any time is spent
             writer = threading.Thread(target=self._keep_writing, daemon=True)
             writer.start()
-            for last in self._write, writer.join, self._done.set:
-                stack.callback(last)
+            # These run in reverse: end the writer, wait for it, write once more, and unlock.
+            stack.callback(self._write)
+            stack.callback(writer.join)
+            stack.callback(self._done.set)
             self._exit = stack.pop_all()
         return self
 
@@ -105,7 +120,7 @@ class Checkpoint:
         except OSError as error:
             raise InputError(f"cannot read it: {error.strerror}", path) from None
         if content:
-            self._entries = self._parse(content)
+            self._results = self._parse(content)
             logging.getLogger("tilefall").warning("%s: going on from this checkpoint", path)
 
     def _parse(self, content: bytes) -> list[SearchResult]:
@@ -116,9 +131,10 @@ class Checkpoint:
             if saved["version"] != VERSION:
                 fault = f"is of version {saved['version']!r}, and this tilefall reads {VERSION}"
             else:
-                entries, questions = validated(list[_Entry], saved["boards"]), self.questions
+                entries = validated(list[_Entry], saved["boards"])
+                questions = self.questions
                 if len(entries) == len(questions) and all(map(_is_about, entries, questions)):
-                    return list(map(_found, entries, questions))
+                    return list(map(_result_in, entries, questions))
                 fault = "is for other boards, rules or goals"
         except (ValueError, LookupError, TypeError, RecursionError, TilefallError):
             fault = "is damaged, or is no checkpoint at all"
@@ -126,7 +142,7 @@ class Checkpoint:
 
     def _keep_writing(self) -> None:
         warned = False
-        while not self._done.wait(_INTERVAL):
+        while not self._done.wait(_WRITE_INTERVAL):
             try:
                 self._write()
             except InputError as error:  # a full disk must not end the search; try again
@@ -142,14 +158,14 @@ class Checkpoint:
         boards = [
             {
                 "name": question.board.name,
-                "question": _asked(question),
+                "question": _question_json(question),
                 "moves": found.moves,
                 "proven": found.proven,
                 "seconds": found.seconds,
                 "effort": found.work // _MILLION,
                 "lower_bound": found.lower_bound,
             }
-            for question, found in zip(self.questions, self._entries, strict=True)
+            for question, found in zip(self.questions, self._results, strict=True)
         ]
         content = {"format": FORMAT, "version": VERSION, "boards": boards}
         write_file(self.path, json.dumps(content) + "\n")

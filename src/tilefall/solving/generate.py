@@ -1,4 +1,8 @@
-"""`generate`: check the request, and run the rules' designer until it has made enough puzzles."""
+"""`generate`: check the request, and run the rules' generator until it has made enough puzzles.
+
+A *pack* is a set of levels of rising difficulty. For it, more puzzles of each length are made than
+are needed, `analyze` rates them, and those that keep the difficulty rising are chosen.
+"""
 
 import threading
 from bisect import bisect_left
@@ -60,11 +64,11 @@ def generate(
     seed = Random().randrange(1_000_000) if seed is None else seed
     stop = stop or threading.Event()
 
-    def batch(length: int | None, count: int, key: str) -> Iterator[Puzzle]:
+    def batch(length: int | None, count: int, seed_text: str) -> Iterator[Puzzle]:
         attempt = chosen.generator(
             GeneratorOptions((width, height), colors, length, unique, random)
         )
-        return _puzzles(attempt, count, Random(key), time, stop)
+        return _puzzles(attempt, count, Random(seed_text), time, stop)
 
     def difficulty(puzzle: Puzzle) -> float | None:
         found = analyze(puzzle.board, time=time, stop=stop).difficulty
@@ -75,8 +79,10 @@ def generate(
     if isinstance(moves, range):
         for end in moves[0], moves[-1]:  # refuses a vast range before counting through it
             batch(end, 0, "")
-        shares = _shares(moves, count).items()
-        batches = [(n, batch(length, _CANDIDATES * n, f"{seed}-{length}")) for length, n in shares]
+        batches = [
+            (levels, batch(length, _CANDIDATES * levels, f"{seed}-{length}"))
+            for length, levels in _levels_by_length(moves, count).items()
+        ]
         puzzles = _pack(batches, difficulty)
     else:
         puzzles = batch(moves, count, str(seed))
@@ -93,17 +99,23 @@ def count_for(moves: int | range | None, count: int | None) -> int:
     return len(moves) if isinstance(moves, range) else 1
 
 
-def _shares(lengths: range, count: int) -> dict[int, int]:
+def _levels_by_length(lengths: range, count: int) -> dict[int, int]:
     """How many levels have each length. Fewer levels than lengths are spread from end to end."""
     each, rest = divmod(count, len(lengths))
-    extra = Counter(lengths[k * (len(lengths) - 1) // max(rest - 1, 1)] for k in range(rest))
+    last = len(lengths) - 1
+    extra = Counter(lengths[k * last // max(rest - 1, 1)] for k in range(rest))
     return {length: each + extra[length] for length in lengths if each + extra[length]}
 
 
 def _pack(
     batches: list[tuple[int, Iterator[Puzzle]]], difficulty: Callable[[Puzzle], float | None]
 ) -> Iterator[Puzzle]:
-    """So many from each batch: the easiest that are no easier than those before, or its hardest."""
+    """The levels in order of difficulty. Each batch is a count, and the candidates for one length.
+
+    From a batch come the easiest candidates that are no easier than the levels so far. If too few
+    are that hard, its hardest are taken. An error in making candidates ends the pack only if the
+    batch is left short, and is raised after the levels that there are.
+    """
     levels: list[tuple[float, Puzzle]] = []
     failure = None
     for count, candidates in batches:
@@ -115,8 +127,10 @@ def _pack(
         except InputError as error:
             failure = error
         rated.sort(key=itemgetter(0))
-        start = bisect_left(rated, levels[-1][0] if levels else 0, key=itemgetter(0))
-        levels = sorted([*levels, *rated[: start + count][-count:]], key=itemgetter(0))
+        hardest_so_far = levels[-1][0] if levels else 0
+        too_easy = bisect_left(rated, hardest_so_far, key=itemgetter(0))
+        chosen = rated[: too_easy + count][-count:]
+        levels = sorted(levels + chosen, key=itemgetter(0))
         if len(rated) < count:
             break
         failure = None  # a small board may have enough puzzles, and none to spare
@@ -128,6 +142,8 @@ def _pack(
 def _puzzles(
     attempt: Attempt, count: int, rng: Random, time: float, stop: threading.Event
 ) -> Generator[Puzzle, None, None]:
+    """`count` different puzzles, each of which may take `time` seconds of attempts."""
+
     def alive() -> bool:
         return not stop.is_set() and perf_counter() < deadline
 
@@ -135,11 +151,12 @@ def _puzzles(
     deadline = perf_counter() + time
     while len(seen) < count:
         made = attempt(rng, alive)
-        if not alive():  # even if a puzzle was made, for the clock must never shape one
+        if not alive():  # an attempt that was cut short would depend on the clock, not the seed
             if stop.is_set():
                 return
+            what = "further puzzle" if seen else "puzzle"
             raise InputError(
-                f"found no {'further ' * bool(seen)}puzzle like that in {time:g} s, and there may "
+                f"found no {what} like that in {time:g} s, and there may "
                 "be none; change the size, colors or moves, or allow more time"
             )
         if made and made[0] not in seen:

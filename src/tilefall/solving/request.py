@@ -13,10 +13,12 @@ from tilefall.errors import InputError
 from tilefall.solving.pool import IN_BROWSER
 
 GOALS = ("score", "clear", "moves")
-USUAL_MEMORY = 540_000_000 if IN_BROWSER else 1_000_000_000  # there, 68 MB after the overhead
+# In a browser, this leaves 68 MB for a search's tables after the overhead.
+USUAL_MEMORY = 540_000_000 if IN_BROWSER else 1_000_000_000
 MAX_THREADS = 1024
 _OVERHEAD = 450 << 20  # bytes of the memory cap that Python, Numba and its compiler may take
 _LEAST_MEMORY = 200_000_000
+_LEAST_TABLES = 8 << 20  # bytes that a search gets, however low the cap
 _FOREVER = 1e9  # seconds; a longer time makes no difference, but would overflow a timer
 
 
@@ -38,10 +40,10 @@ def limits_for(
     if not (isinstance(memory, Real) and _LEAST_MEMORY <= memory < math.inf):
         raise InputError("memory must be at least 200 MB, since Python and LLVM take most of that")
     return Limits(
-        time=time and float(min(time, _FOREVER)),
+        time=None if time is None else float(min(time, _FOREVER)),
         effort=None if effort is None else whole_number("effort", effort, 1, 10**9),
         threads=cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS),
-        memory=max(int(memory) - _OVERHEAD, 8 << 20),
+        memory=max(int(memory) - _OVERHEAD, _LEAST_TABLES),
         seed=int(seed),
     )
 
@@ -49,7 +51,11 @@ def limits_for(
 def asker(
     goal: str | None, penalty: str, limit: int | None, exact: bool | None
 ) -> Callable[[Board], Question]:
-    """What makes each board's question. The board and its rules supply what is not asked for."""
+    """Check the options, and return a function that gives each board its Question.
+
+    Both `solve` and `verify` get their questions here. The board and its rules supply whatever
+    option is None.
+    """
     check_penalty(penalty)
     if goal not in (None, *GOALS):
         raise InputError(f"unknown goal {goal!r}; choose from {', '.join(GOALS)}")

@@ -99,7 +99,7 @@ def _solutions(
             yield outcome
 
 
-def _here(question: Question, limits: Limits, known: SearchResult) -> Search:
+def _search_locally(question: Question, limits: Limits, known: SearchResult) -> Search:
     return question.rules.search(question, limits, known)
 
 
@@ -111,6 +111,8 @@ def _progress(question: Question, limits: Limits, found: SearchResult) -> Progre
 
 @dataclass
 class Solver:
+    """Runs the search for each question of a checkpoint, on this machine or on a cluster."""
+
     limits: Limits  # for each board; with neither a time nor an effort, its rules give the time
     stop: threading.Event | None = None
     progress: Callable[[Progress], None] | None = None
@@ -118,11 +120,11 @@ class Solver:
     def run(self, kept: Checkpoint, client: Any) -> Generator[Solution | InputError, None, None]:
         """For each question of `kept`, its solution or why the search refuses it.
 
-        After a stop, the rest get no time.
+        `client` is a Dask Client, or None. After a stop, the other questions get no time.
         """
         indices = range(len(kept.questions))
         if client is None or not indices:
-            yield from (self._outcome(_here, kept, index) for index in indices)
+            yield from (self._outcome(_search_locally, kept, index) for index in indices)
             return
         from tilefall.solving.cluster import Cluster
 
@@ -136,18 +138,23 @@ class Solver:
         kept: Checkpoint,
         index: int,
     ) -> Solution | InputError:
-        question, limits, best = kept.questions[index], self.limits, kept[index]
+        question = kept.questions[index]
+        best = kept[index]
+        limits = self.limits
         if limits.time is None and limits.effort is None:
             limits = replace(limits, time=question.rules.seconds)
-        if best.proven or limits.share(best.seconds, best.work) >= 1:
+        if best.proven or limits.share(best.seconds, best.work) >= 1:  # an earlier run did it all
             return checked(question, best)
         try:
-            with contextlib.closing(search(question, limits, best)) as findings:
-                for found in findings:
+            with contextlib.closing(search(question, limits, best)) as results:
+                for found in results:
+                    # A search that starts over has no line at first, and must not erase ours.
                     if found.moves is not None or best.moves is None:
                         if kept.path and found.moves != best.moves:
                             checked(question, found)  # nothing false may reach the file
-                        best, kept[index] = found, found._replace(proven=False, work=0)
+                        best = found
+                        # A proof and its effort are kept only at the end, once they are checked.
+                        kept[index] = found._replace(proven=False, work=0)
                     if self.progress and found.status:
                         self.progress(_progress(question, limits, found))
                     if self.stop and self.stop.is_set():
@@ -155,5 +162,6 @@ class Solver:
         except InputError as error:
             return error
         answer = checked(question, best)
+        # Work under a time limit depends on the machine, so it counts toward no later effort.
         kept[index] = best._replace(work=best.work if limits.effort else 0)
         return answer
