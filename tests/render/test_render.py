@@ -11,6 +11,7 @@ from PIL import Image, ImageSequence
 
 from tilefall import Board, InputError, draw, parse, replay
 from tilefall.render.gif import line_gif
+from tilefall.render.marks import marked
 from tilefall.render.palette import palette
 from tilefall.render.raster import board_image
 from tilefall.render.scene import LINE, MARGIN, WELL
@@ -197,7 +198,7 @@ def test_draw_writes_what_show_writes(game, cli, tmp_path, suffix):
         draw(subject, ours)
         cli("show", *files, "--output", theirs)
         assert ours.read_bytes() == theirs.read_bytes()
-        assert suffix != ".svg" or subject._repr_svg_() == theirs.read_text("utf-8")
+        assert suffix != ".svg" or marked(subject._repr_svg_()) == theirs.read_bytes()
     with pytest.raises(InputError, match=r"draw replay\(board"):
         draw([(1, 1), (0, 0)], ours)
 
@@ -236,7 +237,7 @@ def test_show_goes_on_after_a_bad_board_or_solution(cli, tmp_path):
     ids=["suffix", "several", "huge"],
 )
 def test_a_refused_picture_leaves_the_old_file(cli, tmp_path, text, name, cause):
-    (tmp_path / name).write_text("<svg old>")
+    (tmp_path / name).write_bytes(old := marked("<svg old>"))
     done = cli("show", "-", "-o", tmp_path / name, stdin=text)
-    assert (done.returncode, (tmp_path / name).read_text()) == (2, "<svg old>")
+    assert (done.returncode, (tmp_path / name).read_bytes()) == (2, old)
     assert cause in done.stderr

@@ -29,18 +29,25 @@ COMMANDS = (
     "testset",
     "bot",
 )
-CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+# Exit statuses
+CHECK_FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 def _is_out_of_memory(error: Exception) -> bool:
     """Under a cap on its address space, a process also fails to load libraries or start threads."""
-    if isinstance(error, MemoryError) or sys.platform == "win32":
-        return isinstance(error, MemoryError)
+    if isinstance(error, MemoryError):
+        return True
+    if sys.platform == "win32":  # which has no such cap
+        return False
     import resource
 
     is_capped = resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
-    is_other = isinstance(error, OSError) and error.errno not in (None, errno.ENOMEM)
-    return is_capped and isinstance(error, ImportError | RuntimeError | OSError) and not is_other
+    if isinstance(error, OSError):
+        return is_capped and error.errno in (None, errno.ENOMEM)
+    return is_capped and isinstance(error, ImportError | RuntimeError)
 
 
 def _is_closed_pipe(error: OSError) -> bool:
@@ -49,7 +56,7 @@ def _is_closed_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError) or on_windows
 
 
-def _ending(error: Exception) -> tuple[int, str | None]:
+def _status_and_message(error: Exception) -> tuple[int, str | None]:
     """The exit status and the message for an error. Raises it if it is a fault of ours."""
     if isinstance(error, TilefallError):
         return CHECK_FAILED if isinstance(error, WrongAnswerError) else BAD_INPUT, str(error)
@@ -57,13 +64,16 @@ def _ending(error: Exception) -> tuple[int, str | None]:
         return BAD_INPUT, "out of memory; lower --memory or --threads, or raise the system's limit"
     if not isinstance(error, OSError):
         raise error
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more at exit
+    # Writing to stdout may be what failed, and Python would try again as it exits.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     if _is_closed_pipe(error):
         return 0, None
     return BAD_INPUT, f"{error.filename or 'output'}: {error.strerror or error}"
 
 
 class _Notices(logging.Handler):
+    """Prints what the library logs, such as a title that it skipped."""
+
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
 
@@ -79,7 +89,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         try:
-            if not quick.judged(sys.argv[1:]):
+            if not quick.run_if_plain_judge(sys.argv[1:]):
                 from tilefall.cli.app import run
 
                 run()
@@ -93,7 +103,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
-        status, message = _ending(error)
+        status, message = _status_and_message(error)
         if message:
             say(f"error: {message}")
         sys.exit(status)

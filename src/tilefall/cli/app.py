@@ -38,6 +38,7 @@ def run() -> None:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    # Only the command that was asked for is imported, unless --help has to list them all.
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     for name in asked or COMMANDS:
         app.command(name)(importlib.import_module(f"tilefall.cli.{name}").command)

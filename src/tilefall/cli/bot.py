@@ -1,3 +1,5 @@
+"""tilefall bot: play against a contest's referee."""
+
 from enum import StrEnum
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""tilefall generate"""
+"""tilefall generate: print new puzzles, and save their solutions."""
 
 import contextlib
 import re
@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilefall.cli import say
-from tilefall.cli.common import RulesOption, size_in
-from tilefall.cli.guard import guard
 from tilefall.cli.interrupts import stop_on_signals
-from tilefall.core.files import write_file
+from tilefall.cli.options import RulesOption, size_in
+from tilefall.core.files import OutputFile
 from tilefall.core.play import replay
 from tilefall.errors import InputError
 from tilefall.formats.registry import WRITERS
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 
 # The rules of each format that does not record them.
-_IMPLIED = {
+_RULES_OF_FORMAT = {
     "noip": "mayan",
     "tatham": "tatham",
     "hackerrank": "clickomania",
@@ -30,19 +29,34 @@ _IMPLIED = {
 }
 
 
-def _solution(puzzle: "Puzzle") -> str:
+# A line that `_solution_line` wrote. A search's has the seconds that it took.
+_OUR_LINE = re.compile(rb'\{"name": "seed(-?\d+)-(\d+)", .*, "seconds": 0\}')
+
+
+def _solution_line(puzzle: "Puzzle") -> str:
     from tilefall.formats.solutions import solution_line
 
-    line, shortest = replay(puzzle.board, puzzle.solution or ()), puzzle.board.moves is not None
+    line = replay(puzzle.board, puzzle.solution or ())
     return solution_line(
         puzzle.board,
         moves=line.moves,
         score=line.score,
         cleared=line.board.cleared,
         tiles_left=line.board.tiles_left,
-        proven=shortest,
+        proven=puzzle.board.moves is not None,  # a Mayan puzzle asks for its shortest solution
         seconds=0,
     )
+
+
+def _is_from_one_run(content: bytes) -> bool:
+    """Whether a file has just the solutions of one seed's puzzles, which that seed makes again."""
+    seeds = set()
+    for number, line in enumerate(content.splitlines(), 1):
+        match = _OUR_LINE.fullmatch(line)
+        if not match or match[2] != str(number).encode():
+            return False
+        seeds.add(match[1])
+    return len(seeds) == 1
 
 
 def _lengths(text: str) -> int | range:
@@ -113,7 +127,9 @@ def command(
     from tilefall.solving.background import in_background
     from tilefall.solving.generate import Puzzle, count_for, generate
 
-    guard(solutions, [], "a file of solutions", re.compile(rb'\{"name": .*"moves": \[').match)
+    solutions_file = None
+    if solutions:
+        solutions_file = OutputFile(solutions, "what generate --solutions wrote", _is_from_one_run)
     write_boards([], to)  # refuses an unknown format before any work is done
     if random and solutions:
         raise InputError("--random boards come without solutions; tilefall solve finds some")
@@ -121,14 +137,16 @@ def command(
         size = size or "15x10"
     if to == "uva758" and colors is None:
         colors = 3
-    usual = _IMPLIED.get(to, "samegame" if moves is None and not unique else "mayan")
+    default_rules = _RULES_OF_FORMAT.get(
+        to, "samegame" if moves is None and not unique else "mayan"
+    )
     lengths = None if moves is None else _lengths(moves)
     count = count_for(lengths, count)
     puzzles: list[Puzzle] = []
 
     def making() -> Iterator[None]:
         for puzzle in generate(
-            rules or usual,
+            rules or default_rules,
             size=None if size is None else size_in(size),
             colors=colors,
             moves=lengths,
@@ -139,9 +157,9 @@ def command(
             time=time,
             stop=stop,
         ):
-            write_boards([puzzle.board], to)  # and a format that cannot hold these, at the first
+            write_boards([puzzle.board], to)  # fails at once if the format cannot hold them
             puzzles.append(puzzle)
-        yield  # only now, since a pack's levels all come after the stop
+        yield  # once, at the end: after Ctrl-C, a pack still has all its levels to hand over
 
     with stop_on_signals() as stop:
         try:
@@ -150,9 +168,9 @@ def command(
         finally:  # keep what was made before an error
             if made := puzzles.copy():
                 print(_text(made, to), end="")
-                if to in _IMPLIED and rules and rules not in (usual, "tatham-s1"):
+                if to in _RULES_OF_FORMAT and rules and rules not in (default_rules, "tatham-s1"):
                     say(f"the {to} format does not record the rules; read it back with --rules")
-                if solutions:
-                    write_file(solutions, "".join(_solution(puzzle) + "\n" for puzzle in made))
+                if solutions_file:
+                    solutions_file.write("".join(f"{_solution_line(each)}\n" for each in made))
                 if len(made) < count:
                     say(f"made {len(made)} of {count} puzzles")

@@ -10,7 +10,7 @@ from time import monotonic
 
 from tilefall.cli import INTERRUPTED
 
-_IMPATIENT = 3  # seconds after which a second signal ends the process, in case its output is stuck
+_PATIENCE = 3  # seconds after which a second signal ends the process, in case its output is stuck
 
 
 @contextlib.contextmanager
@@ -19,13 +19,14 @@ def stop_on_signals() -> Iterator[threading.Event]:
 
     If one came, the process ends with the block, since a compiler thread cannot be stopped.
     """
-    stop, times = threading.Event(), []
+    stop = threading.Event()
+    signal_times = []
 
     def handle(*_: object) -> None:
-        times.append(monotonic())
-        if len(times) == 1:
+        signal_times.append(monotonic())
+        if len(signal_times) == 1:
             stop.set()
-        elif times[-1] > times[0] + _IMPATIENT:
+        elif signal_times[-1] > signal_times[0] + _PATIENCE:
             os._exit(INTERRUPTED)
 
     for number in signal.SIGINT, signal.SIGTERM:
@@ -33,9 +34,9 @@ def stop_on_signals() -> Iterator[threading.Event]:
             signal.signal(number, handle)
     try:
         yield stop
-        if times:
+        if signal_times:
             sys.stdout.flush()
             os._exit(INTERRUPTED)
     finally:
-        if not times:
+        if not signal_times:
             handle()  # so that work in the background ends too

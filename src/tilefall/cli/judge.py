@@ -1,3 +1,5 @@
+"""tilefall judge, when it has flags. Without them, quick.py runs it."""
+
 from typing import Annotated
 
 import typer

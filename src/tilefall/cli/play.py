@@ -1,4 +1,4 @@
-"""tilefall play"""
+"""tilefall play: serve the page from this machine."""
 
 import importlib.util
 import os
@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from tilefall.cli import INTERRUPTED, say
-from tilefall.cli.common import FormatOption, RulesOption
+from tilefall.cli.options import FormatOption, RulesOption
 from tilefall.core.board import Board
 from tilefall.errors import InputError, MissingExtraError
 
@@ -27,7 +27,7 @@ def _compile_for(board: Board) -> subprocess.Popen[bytes]:
         )
 
 
-def _show_code(link: str) -> None:
+def _show_qr_code(link: str) -> None:
     import segno
 
     say("scan this with a phone on the same network; whoever has the link can use the page")
@@ -65,9 +65,10 @@ def command(
     Example:
       tilefall play levels.txt --rules move-the-box
     """
-    if not all(
-        map(importlib.util.find_spec, ["starlette", "uvicorn"] + ["ifaddr", "segno"] * bool(host))
-    ):
+    packages = ["starlette", "uvicorn"]
+    if host:
+        packages += ["ifaddr", "segno"]
+    if not all(map(importlib.util.find_spec, packages)):
         raise MissingExtraError("tilefall play", "web")
     if file is None and (rules or format):
         raise InputError("--rules and --format describe FILE; choose a new game on the page")
@@ -79,7 +80,7 @@ def command(
     def ready(links: list[str]) -> None:
         print(*links, sep="\n", flush=True)
         if host:
-            _show_code(links[0])
+            _show_qr_code(links[0])
         say("the page is at that address; Ctrl-C stops the server")
         if not no_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()

@@ -2,50 +2,62 @@
 
 import contextlib
 import sys
+import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
+from tilefall.core.search import REPORT_INTERVAL
 from tilefall.core.words import printable
 from tilefall.solving.solve import Progress
 
+if TYPE_CHECKING:
+    import rich.progress
 
-class Bar:
-    """Any thread may `update` it; the thread that prints results draws it."""
+
+class ProgressBar:
+    """The search's thread calls `update`, while the thread that prints waits inside `shown`."""
 
     def __init__(self) -> None:
-        self._state: Progress | None = None
-        self._name = ""
-        self._live: Any = None
-
-    def update(self, state: Progress) -> None:
-        self._state = state
+        self._lock = threading.Lock()
+        self._name: str | None = None  # of the board, inside `shown`
+        self._display: rich.progress.Progress | None = None
 
     @contextlib.contextmanager
-    def showing(self, name: str) -> Iterator[None]:
+    def shown(self, name: str) -> Iterator[None]:
+        """The bar appears once the search has run for a moment, and is gone when the block ends."""
         self._name = printable(name)[:30]
         try:
             yield
         finally:
-            if self._live:
-                self._live.stop()
-            self._live = self._state = None
+            with self._lock:
+                if self._display:
+                    self._display.stop()
+                self._name = None
+                self._display = None
 
-    def draw(self) -> None:
-        if not (state := self._state) or not sys.stderr.isatty():
-            return
-        from rich.console import Console
-        from rich.live import Live
-        from rich.progress_bar import ProgressBar
-        from rich.table import Table
-        from rich.text import Text
-
-        if not self._live:
-            console = Console(stderr=True)
-            self._live = Live(
-                console=console, transient=True, auto_refresh=False, redirect_stdout=False
+    def update(self, state: Progress) -> None:
+        with self._lock:
+            if self._name is None or state.seconds < REPORT_INTERVAL or not sys.stderr.isatty():
+                return
+            self._display = self._display or _started_display(self._name)
+            self._display.update(
+                self._display.task_ids[0],
+                completed=state.fraction,
+                status=f"{state.seconds:.0f} s  {state.status}",
             )
-            self._live.start()
-        row = Table.grid(padding=(0, 1))
-        bar = ProgressBar(1, state.fraction, width=24)
-        row.add_row(Text(self._name), bar, Text(f"{state.seconds:.0f} s  {state.status}"))
-        self._live.update(row, refresh=True)
+
+
+def _started_display(name: str) -> "rich.progress.Progress":
+    from rich import console, progress
+
+    display = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(24),
+        progress.TextColumn("{task.fields[status]}", markup=False),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    display.add_task(name, total=1, status="")
+    display.start()
+    return display

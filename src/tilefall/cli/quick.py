@@ -16,7 +16,7 @@ def judge(problem: str, file: str = "-", *, trace: bool = False) -> None:
         print(answer, end="", flush=True)
 
 
-def judged(words: list[str]) -> bool:
+def run_if_plain_judge(words: list[str]) -> bool:
     """Run the command if it is `judge PROBLEM [FILE]`. Flags are left to Typer."""
     if words[:1] != ["judge"] or len(words) not in (2, 3):
         return False

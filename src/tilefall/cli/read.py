@@ -1,12 +1,12 @@
-"""tilefall read"""
+"""tilefall read: print what any input is understood as, with the doubts about a picture."""
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tilefall.cli import BAD_INPUT, say
-from tilefall.cli.common import FormatOption, RulesOption, size_in
+from tilefall.cli.options import FormatOption, RulesOption, size_in
 from tilefall.core.board import Board
 from tilefall.core.words import printable
 from tilefall.errors import InputError
@@ -15,33 +15,29 @@ if TYPE_CHECKING:
     from tilefall.formats.grid import BadBoard
 
 
-def _box(text: str) -> tuple[int, ...]:
+def _box_in(text: str) -> tuple[int, ...]:
     if not re.fullmatch(r"( *-?\d{1,9} *,){2} *\d{1,9} *, *\d{1,9} *", text):
         raise InputError(f"--crop is X,Y,W,H in pixels from the top left, not {text!r}")
     return tuple(map(int, text.split(",")))
 
 
-def _read(
-    file: str, rules: str | None, format: str | None, given: dict[str, Any]
-) -> "tuple[list[Board | BadBoard], str]":
-    """The boards of one file, and the comments that go above each: a picture's doubts."""
+def _boards_and_doubts(
+    file: str, rules: str | None, format: str | None, picture_options: dict[str, Any]
+) -> "list[tuple[Board | BadBoard, str]]":
+    """Each board of a file, with the comments to go above it: the doubts about a picture."""
     from tilefall.formats.boards import open_boards, read
-    from tilefall.formats.grid import BadBoard
     from tilefall.formats.picture import recognizes
 
-    try:
-        document = open_boards(file)
-        is_picture = recognizes(document)
-        if given and not is_picture:
-            cause = "--size, --crop and --colors are for pictures; a board file has the key 'size:'"
-            raise InputError(cause, document.source)
-        document.given = given | {"is_for_checking": True}
-        boards, notices = read(document, rules, format).logged()
-    except InputError as error:
-        if not error.source:  # a bad flag, not a bad file
-            raise
-        return [BadBoard(file, error)], ""
-    return boards, "".join(f"# {printable(each.cause)}\n" for each in notices if is_picture)
+    document = open_boards(file)
+    is_picture = recognizes(document)
+    if picture_options and not is_picture:
+        cause = "--size, --crop and --colors are for pictures; a board file has the key 'size:'"
+        raise InputError(cause, document.source)
+    document.given = picture_options | {"is_for_checking": True}
+    boards, notices = read(document, rules, format).logged()
+    doubts = notices if is_picture else []
+    comments = "".join(f"# {printable(doubt.cause)}\n" for doubt in doubts)
+    return [(board, comments) for board in boards]
 
 
 def command(
@@ -70,23 +66,24 @@ def command(
     Example:
       tilefall read screenshot.png --rules former > board.txt
     """
+    from tilefall.cli.batch import entries_in, for_each_board
     from tilefall.formats.boards import write_boards
 
     if to not in ("board", "json"):  # the other formats lose names, rules or targets
         raise InputError(f"read writes board or json, not {to!r}")
-    given = {"size": size and size_in(size), "crop": crop and _box(crop), "colors": colors}
-    given = {key: value for key, value in given.items() if value not in (None, "")}
-    boards, status = [], 0
-    for file in files:
-        found, comments = _read(file, rules, format, given)
-        for board in found:
-            if isinstance(board, Board):
-                boards.append((board, comments))
-            else:
-                say(f"error: {board.error}")
-                status = BAD_INPUT
+    picture_options: dict[str, Any] = {}
+    if size:
+        picture_options["size"] = size_in(size)
+    if crop:
+        picture_options["crop"] = _box_in(crop)
+    if colors is not None:
+        picture_options["colors"] = colors
+    read = partial(_boards_and_doubts, rules=rules, format=format, picture_options=picture_options)
+
+    found: list[tuple[Board, str | None]] = []
+    status = for_each_board(entries_in(files, read), lambda *pair: found.append(pair))
     if to == "board":
-        print("\n".join(comments + write_boards([board]) for board, comments in boards), end="")
-    elif boards:
-        print(write_boards([board for board, _ in boards], to), end="")
+        print("\n".join(f"{comments}{write_boards([board])}" for board, comments in found), end="")
+    elif found:
+        print(write_boards([board for board, _ in found], to), end="")
     raise typer.Exit(status)

@@ -1,54 +1,31 @@
-"""tilefall show"""
+"""tilefall show: draw boards, or their solutions, in the terminal or into a file."""
 
 import shutil
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tilefall.cli import BAD_INPUT, say
-from tilefall.cli.common import FormatOption, RulesOption
-from tilefall.cli.guard import guard
+from tilefall.cli import say
+from tilefall.cli.batch import Entry, Paragraphs, for_each_board
+from tilefall.cli.options import FormatOption, RulesOption
 from tilefall.core.board import Board, rules_of
-from tilefall.core.files import write_file
+from tilefall.core.claims import Claim
+from tilefall.core.files import OutputFile
 from tilefall.core.play import Replay, replay
 from tilefall.errors import InputError, TilefallError
+from tilefall.solving.answer import claimed_penalty
 
 if TYPE_CHECKING:
-    from tilefall.formats.grid import BadBoard
-    from tilefall.formats.solutions import Claim
+    from tilefall.formats.document import Document
 
-
-def _line(board: "Board | BadBoard", claim: "Claim | None") -> Replay:
-    if not isinstance(board, Board):
-        raise board.error
-    if claim is None:
-        return replay(board, ())
-    if claim.moves is None:
-        say(f"{board.name}: there is no solution to show, only the board")
-    try:
-        return replay(board, claim.moves or (), penalty=claim.penalty or "none")
-    except TilefallError as error:
-        raise InputError(str(error), claim.source, claim.line) from None
-
-
-def _is_drawing(head: bytes) -> bool:
-    from tilefall.render.scene import SIGNATURE
-
-    return SIGNATURE.encode() in head or head.startswith((b"<svg", b"<!doctype html"))
-
-
-def _index(names: list[str], wanted: str, source: str) -> int:
-    for choices in names, [str(k + 1) for k in range(len(names))]:
-        if wanted in choices:
-            return choices.index(wanted)
-    raise InputError(f"no board is called {wanted!r}; give a name, or 1 to {len(names)}", source)
+Entries = list[Entry[Claim | None]]
 
 
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="The boards, or - for stdin.")],
     solution: Annotated[
         str | None,
-        typer.Argument(metavar="[SOLUTION]", help="Plain moves, or the output of solve --json."),
+        typer.Argument(metavar="[SOLUTION]", help="Plain moves, or what solve printed."),
     ] = None,
     rules: RulesOption = None,
     format: FormatOption = None,
@@ -75,51 +52,94 @@ def command(
     """
     from tilefall.formats.boards import open_boards, read
     from tilefall.formats.pairing import read_pairs
+
+    drawing = None
+    if output is not None:
+        from tilefall.render.pictures import drawing_file
+
+        drawing = drawing_file(output, [file, solution])
+    document = open_boards(file)
+    entries: Entries
+    if solution is None:
+        entries = [
+            Entry(file, each, None) for each in read(document, rules, format).logged().boards
+        ]
+    else:
+        pairs = read_pairs(document, solution, rules=rules, format=format, solution_overrides=True)
+        entries = [Entry(file, pair.board, pair.claim) for pair in pairs]
+    if board is not None:
+        entries = [_chosen(entries, board)]
+
+    if drawing is None:
+        status = _print(entries)
+    elif len(entries) == 1:
+        status = _draw_one(entries, document, drawing)
+    else:
+        status = _draw_sheet(entries, drawing)
+    raise typer.Exit(status)
+
+
+def _chosen(entries: Entries, wanted: str) -> Entry[Claim | None]:
+    """The entry with that name or, failing that, that number."""
+    for entry in entries:
+        if entry.board.name == wanted:
+            return entry
+    for number, entry in enumerate(entries, 1):
+        if str(number) == wanted:
+            return entry
+    cause = f"no board is called {wanted!r}; give a name, or 1 to {len(entries)}"
+    raise InputError(cause, entries[0].file)
+
+
+def _line(board: Board, claim: Claim | None) -> Replay:
+    if claim is None:
+        return replay(board, ())
+    if claim.moves is None:
+        say(f"{board.name}: there is no solution to show, only the board")
+    try:
+        return replay(board, claim.moves or (), penalty=claimed_penalty(board, claim))
+    except TilefallError as error:
+        raise InputError(str(error), claim.source, claim.line) from None
+
+
+def _print(entries: Entries) -> int:
     from tilefall.render import terminal
 
-    guard(output, [file, solution], "a drawing by tilefall", _is_drawing)
-    pairs: list[tuple[Board | BadBoard, Claim | None]]
-    document = open_boards(file)
-    if solution is None:
-        pairs = [(each, None) for each in read(document, rules, format).logged().boards]
-    else:
-        pairs = [*read_pairs(document, solution, rules=rules, format=format)]
-    if board is not None:
-        pairs = [pairs[_index([each.name for each, _ in pairs], board, file)]]
+    paragraphs = Paragraphs()
 
-    if output is not None and len(pairs) == 1:
-        from tilefall.formats.picture import own_tiles
-        from tilefall.render.pictures import picture
+    def print_one(board: Board, claim: Claim | None) -> None:
+        line = _line(board, claim)
+        paragraphs.start()
+        if line.moves:
+            terminal.print_steps(line, shutil.get_terminal_size().columns)
+        else:
+            terminal.print_board(board)
 
-        line = _line(*pairs[0])
-        tiles = (
-            own_tiles(document, rules_of(line.board)) if output.lower().endswith(".html") else {}
-        )
-        write_file(output, picture(line, output, tiles))
-        return
-    if output is not None:
-        from tilefall.render.pictures import SHEETS, draw
+    return for_each_board(entries, print_one)
 
-        if solution or not output.lower().endswith(SHEETS):
-            sheet = "" if solution else ", or draw them all as .png or .svg"
-            cause = f"it has {len(pairs)} boards; choose one to draw with --board{sheet}"
-            raise InputError(cause, file)
 
-    shown: list[Board] = []
-    for pair in pairs:
-        try:
-            line = _line(*pair)
-        except InputError as error:
-            say(f"error: {error}")
-            continue
-        if output is None:
-            print("\n" * bool(shown), end="")
-            if line.moves:
-                terminal.print_steps(line, shutil.get_terminal_size().columns)
-            else:
-                terminal.print_board(line.board)
-        shown.append(line.board)
-    if output is not None and shown:
-        draw(shown, output)
-    if len(shown) < len(pairs):
-        raise typer.Exit(BAD_INPUT)
+def _draw_one(entries: Entries, document: "Document", drawing: OutputFile) -> int:
+    from tilefall.formats.picture import own_tiles
+    from tilefall.render.pictures import picture
+
+    def draw(board: Board, claim: Claim | None) -> None:
+        is_page = drawing.name.lower().endswith(".html")
+        tiles = own_tiles(document, rules_of(board)) if is_page else {}
+        drawing.write(picture(_line(board, claim), drawing.name, tiles))
+
+    return for_each_board(entries, draw)
+
+
+def _draw_sheet(entries: Entries, drawing: OutputFile) -> int:
+    from tilefall.render.pictures import SHEETS, sheet
+
+    cause = f"it has {len(entries)} boards; choose one to draw with --board"
+    if entries[0].detail is not None:  # a sheet has no room for solutions
+        raise InputError(cause, entries[0].file)
+    if not drawing.name.lower().endswith(SHEETS):
+        raise InputError(f"{cause}, or draw them all as .png or .svg", entries[0].file)
+    boards: list[Board] = []
+    status = for_each_board(entries, lambda board, _: boards.append(board))
+    if boards:
+        drawing.write(sheet(boards, drawing.name))
+    return status

@@ -1,4 +1,4 @@
-"""tilefall solve"""
+"""tilefall solve: search each board in the background, and print its answer as it comes."""
 
 import re
 from collections.abc import Callable, Generator, Iterator
@@ -6,24 +6,36 @@ from typing import Annotated, Any
 
 import typer
 
-from tilefall.cli import BAD_INPUT, say
-from tilefall.cli.answers import print_error, print_solution
-from tilefall.cli.common import FormatOption, JsonOption, PenaltyOption, RulesOption, boards_in
-from tilefall.cli.guard import guard
+from tilefall.cli import say
+from tilefall.cli.batch import Entry, Paragraphs, boards_in, for_each_board, next_answer
 from tilefall.cli.interrupts import stop_on_signals
-from tilefall.cli.progress import Bar
+from tilefall.cli.options import (
+    ExactOption,
+    FilesArgument,
+    FormatOption,
+    GoalOption,
+    JsonOption,
+    PenaltyOption,
+    RulesOption,
+    ThreadsOption,
+    TimeOption,
+)
+from tilefall.cli.progress import ProgressBar
 from tilefall.core.board import Board, rules_of
+from tilefall.core.files import OutputFile
 from tilefall.core.search import Question
 from tilefall.errors import InputError
 from tilefall.formats.grid import BadBoard
+from tilefall.formats.solutions import error_line, solution_line
 from tilefall.formats.sources import source_name
+from tilefall.render.outcomes import certainty
 from tilefall.solving.answer import Solution, checked
 from tilefall.solving.background import in_background
 from tilefall.solving.checkpoint import Checkpoint
 from tilefall.solving.request import asker, limits_for
 from tilefall.solving.solve import Solver
 
-Outcome = Solution | InputError
+Outcome = Solution | InputError  # a board's answer, or why the search refuses the board
 
 
 def _option(name: str, metavar: str, help: str) -> Any:
@@ -31,26 +43,22 @@ def _option(name: str, metavar: str, help: str) -> Any:
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Boards, or - for stdin.")],
+    files: FilesArgument,
     rules: RulesOption = None,
-    time: Annotated[
-        float | None, _option("--time", "S", "Seconds a board: 3 for SameGame, 10 for Mayan.")
-    ] = None,
-    threads: Annotated[int | None, _option("--threads", "N", "By default, all cores.")] = None,
+    time: TimeOption = None,
+    threads: ThreadsOption = None,
     seed: Annotated[int, _option("--seed", "N", "Of the search's random choices.")] = 0,
     effort: Annotated[
         int | None,
         _option("--effort", "N", "Search N million positions: the same answer on any threads."),
     ] = None,
-    json: JsonOption = False,
-    goal: Annotated[
-        str | None, _option("--goal", "G", "score, clear for the fewest tiles left, or moves.")
-    ] = None,
+    as_json: JsonOption = False,
+    goal: GoalOption = None,
     penalty: PenaltyOption = None,
     moves: Annotated[
         int | None, _option("--moves", "N", "Clear the board in at most N moves.")
     ] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Mayan: exactly that many.")] = False,
+    exact: ExactOption = False,
     memory: Annotated[str, _option("--memory", "SIZE", "The memory cap; 1GB by default.")] = "1GB",
     checkpoint: Annotated[
         str | None, _option("--checkpoint", "FILE", "Keep the best solutions here, and resume.")
@@ -68,36 +76,50 @@ def command(
     Example:
       tilefall solve examples/samegame.txt --time 1
     """
-    guard(checkpoint, files, "a checkpoint", bool)  # its content is checked as it is read
+    if checkpoint:  # Checkpoint refuses any other content itself, with a more exact cause
+        OutputFile(checkpoint, "a checkpoint", lambda _: True, files)
     ask = asker(goal, penalty or "none", moves, exact or None)
-    limits = limits_for(time, effort, threads, _bytes(memory), seed)
-    items = [item for file in files for item in _items(file, rules, format, ask)]
-    questions = [item for _, item in items if isinstance(item, Question)]
-    bar, status, printed = Bar(), 0, False
+    limits = limits_for(time, effort, threads, _bytes_in(memory), seed)
+    entries = [_with_question(entry, ask) for entry in boards_in(files, rules, format)]
+    questions = [entry.detail for entry in entries if entry.detail]
+    bar = ProgressBar()
+    paragraphs = Paragraphs()
+
+    def print_answer(board: Board, question: Question | None) -> None:
+        assert question
+        with bar.shown(board.name):
+            answer = next_answer(outcomes)
+        if as_json:
+            line = solution_line(
+                board, **vars(answer), penalty=question.penalty, goal=question.goal
+            )
+            print(line, flush=True)
+        else:
+            paragraphs.start()
+            _print_transcript(question, answer)
+
     with stop_on_signals() as stop, Checkpoint(checkpoint, questions) as kept:
-        search = _searched(Solver(limits, stop, bar.update), kept, scheduler)
-        outcomes = _at_least_the_best(in_background(search, stop, bar.draw), kept)
-        for file, item in items:
-            if isinstance(item, BadBoard):
-                outcome: Outcome | None = item.error
-            else:
-                with bar.showing(item.board.name):
-                    outcome = next(outcomes, None)
-            if outcome is None:
-                break
-            if isinstance(outcome, InputError):
-                status = BAD_INPUT
-                name = item.name if isinstance(item, BadBoard) else item.board.name
-                print_error(file, name, outcome, json)
-            elif isinstance(item, Question):
-                print("\n" * (printed and not json), end="")
-                print_solution(item, outcome, json)
-                printed = True
-        next(outcomes, None)  # lets the search put its cluster away
+        search = _search(Solver(limits, stop, bar.update), kept, scheduler)
+        outcomes = _or_best_so_far(in_background(search, stop), kept)
+        status = for_each_board(entries, print_answer, error_line if as_json else None)
+        next(outcomes, None)  # lets the search end, and close its connection to a cluster
     raise typer.Exit(status)
 
 
-def _searched(
+def _with_question(entry: Entry[None], ask: Callable[[Board], Question]) -> Entry[Question | None]:
+    """A board that the options do not suit becomes a bad one."""
+    file, board, _ = entry
+    if isinstance(board, BadBoard):
+        return Entry(file, board, None)
+    if oddity := rules_of(board).oddity(board):
+        say(f"{source_name(file)}: board {board.name} {oddity}")
+    try:
+        return Entry(file, board, ask(board))
+    except InputError as error:
+        return Entry(file, BadBoard(board.name, error), None)
+
+
+def _search(
     solver: Solver, kept: Checkpoint, scheduler: str | None
 ) -> Generator[Outcome, None, None]:
     if scheduler is None:
@@ -109,8 +131,8 @@ def _searched(
             yield from solver.run(kept, client)
 
 
-def _at_least_the_best(outcomes: Iterator[Outcome], kept: Checkpoint) -> Iterator[Outcome]:
-    """`outcomes`, and in place of one that is late after Ctrl-C, the best that it has found."""
+def _or_best_so_far(outcomes: Iterator[Outcome], kept: Checkpoint) -> Iterator[Outcome]:
+    """`outcomes`, and for a search that does not answer after Ctrl-C, the best that it had."""
     index = 0
     try:
         for outcome in outcomes:
@@ -123,20 +145,20 @@ def _at_least_the_best(outcomes: Iterator[Outcome], kept: Checkpoint) -> Iterato
             yield checked(kept.questions[index], kept[index])
 
 
-def _bytes(size: str) -> int:
+def _print_transcript(question: Question, answer: Solution) -> None:
+    from tilefall.render.terminal import print_board, print_line
+
+    if answer.moves is None:
+        print_board(question.board)
+    else:
+        print_line(question.board, answer.moves, penalty=question.penalty)
+    print(f"{certainty(question, answer)} ({answer.seconds:.2f} s)", flush=True)
+
+
+def _bytes_in(size: str) -> int:
     match = re.fullmatch(r"(\d{1,15}(?:\.\d*)?) *(?:([kmgt])(i?))?b?", size.strip().lower())
     if not match:
         raise InputError(f"--memory takes a size such as 500MB or 2GiB, not {size!r}")
-    return int(float(match[1]) * (1024 if match[3] else 1000) ** " kmgt".index(match[2] or " "))
-
-
-def _items(
-    file: str, rules: str | None, format: str | None, ask: Callable[[Board], Question]
-) -> Iterator[tuple[str, Question | BadBoard]]:
-    for board in boards_in(file, rules, format):
-        if isinstance(board, Board) and (oddity := rules_of(board).oddity(board)):
-            say(f"{source_name(file)}: board {board.name} {oddity}")
-        try:
-            yield file, ask(board) if isinstance(board, Board) else board
-        except InputError as error:
-            yield file, BadBoard(board.name, error)
+    number, prefix, binary = match.groups()
+    power = "kmgt".index(prefix) + 1 if prefix else 0
+    return int(float(number) * (1024 if binary else 1000) ** power)

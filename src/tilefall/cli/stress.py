@@ -1,13 +1,12 @@
+"""tilefall stress: test a contest program against our judge, and shrink what it gets wrong."""
+
 import math
-from functools import partial
 from typing import Annotated
 
 import typer
 
 from tilefall.cli import CHECK_FAILED, INTERRUPTED, say
-from tilefall.cli.guard import guard
 from tilefall.cli.judge import ProblemArgument
-from tilefall.core.files import write_file
 from tilefall.core.words import printable
 from tilefall.errors import InputError
 
@@ -56,18 +55,20 @@ def command(
       tilefall stress mayan --files --limit 3 --save failing.in -- ./my_program
       tilefall stress uva339 --input my_case.in -- python3 solution.py
     """
+    from tilefall.cli.receipts import FileWithReceipt
     from tilefall.contest.stress import report
     from tilefall.contest.stress.program import IOFiles
-    from tilefall.contest.stress.tester import StressTester, is_one_case
+    from tilefall.contest.stress.tester import StressTester
 
     if not all(seconds is None or 0 < seconds < math.inf for seconds in (time, timeout, limit)):
         raise InputError("--time, --timeout and --limit are numbers of seconds above 0")
-    guard(save, [given, *program], "one saved case", partial(is_one_case, problem))
+    saved = FileWithReceipt(save, "a case that stress saved", [given, *program]) if save else None
     names = IOFiles.for_problem(problem, reads=files or reads_file, writes=files or writes_file)
     tester = StressTester(
         problem, program, max(timeout, limit or 0), limit or math.inf, names, lenient
     )
-    status, original = 0, None
+    status = 0
+    original = None  # the failure of --input, before it is shrunk
     try:
         if given is not None:
             tester.run_cases_in_file(given)
@@ -77,7 +78,8 @@ def command(
                 say("timing the hardest inputs")
                 tester.run_timed_cases(seed)
         if tester.failure:
-            status, original = CHECK_FAILED, tester.failure if given else None
+            status = CHECK_FAILED
+            original = tester.failure if given else None
         if tester.failure and not tester.failure.slow and tester.actual_files is None:
             say(f"case {tester.tried + 1} fails; shrinking it")
             tester.shrink()
@@ -87,8 +89,8 @@ def command(
         try:
             print(printable(report.failed(tester, original).expandtabs(), keep="\n"))
         finally:  # a reader such as head may have closed the pipe
-            if save:
-                write_file(save, tester.failure.input)
+            if saved:
+                saved.write(tester.failure.input)
     else:
         print(report.passed(tester), flush=True)
         if tester.passed and not (limit or given):

@@ -1,18 +1,16 @@
-"""tilefall testset"""
+"""tilefall testset: write a contest's tests into a folder, or as a package for a judge."""
 
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tilefall.cli import say
-from tilefall.cli.guard import guard
 from tilefall.cli.judge import ProblemArgument
 from tilefall.contest.problems import MEMORY_LIMIT_MB, TIME_LIMIT_SECONDS
-from tilefall.core.files import write_file
+from tilefall.core.files import OutputFile
 from tilefall.core.words import plural
 from tilefall.errors import InputError
 
@@ -21,22 +19,23 @@ _BOARD_KEY = re.compile(rb'(?im)^rules:|\Aname:(?!.*\nuuid:)|"rows":')  # proble
 _JUDGES = "hydro, luogu or kattis (also for DOMjudge)"
 
 
-def _refuse_to_overwrite(paths: Iterable[Path], force: bool) -> None:
-    for path in paths:
-        if os.path.lexists(path) and not force:
-            raise InputError("it exists; choose another --output, or add --force", str(path))
-        guard(str(path), [], "a test", lambda head: not _BOARD_KEY.search(head))
+def _output_file(path: Path, force: bool) -> OutputFile:
+    """With `force` the user vouches for what is there, and only boards are still spared."""
+    if os.path.lexists(path) and not force:
+        raise InputError("it exists; choose another --output, or add --force", str(path))
+    return OutputFile(str(path), "a test", lambda content: not _BOARD_KEY.search(content))
 
 
 def _write(files: dict[Path, str] | dict[Path, bytes], force: bool) -> None:
-    _refuse_to_overwrite(files, force)
+    """Nothing is written if any of the files is refused."""
+    outputs = {path: _output_file(path, force) for path in files}
     for path, content in files.items():
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             cause = f"cannot make this folder: {error.strerror}"
             raise InputError(cause, str(path.parent)) from None
-        write_file(path, content)
+        outputs[path].write(content)
 
 
 def command(
@@ -66,7 +65,8 @@ def command(
     from tilefall.contest.packages import LAYOUTS, file_stems, input_output_files, zipped
     from tilefall.contest.testset import make_samples, make_tests
 
-    path, is_zip = Path(output), output.lower().endswith(".zip")
+    path = Path(output)
+    is_zip = output.lower().endswith(".zip")
     layout = LAYOUTS.get((judge or "").lower().replace("domjudge", "kattis"))
     if not 1 <= count <= MAX_TESTS:
         raise InputError(f"--count is from 1 to {MAX_TESTS}, not {count}")
@@ -74,25 +74,28 @@ def command(
         raise InputError("--output needs the name of a folder or a .zip")
     if (is_zip or judge is not None) and not layout:
         raise InputError(f"each judge has its own layout, so give --for {_JUDGES}")
-    _refuse_to_overwrite(
-        [path if is_zip else path / "01.in"], force
-    )  # early, as tests take a while
-    made = make_tests(problem, count, seed, lenient)
-    listing = f"# tilefall testset {problem} --count {count} --seed {seed}" + " --lenient" * lenient
-    limits = f"a time limit of {TIME_LIMIT_SECONDS} s, and {MEMORY_LIMIT_MB} MB"
-    listing += f"\n# These tests assume {limits}.\n"
-    listing += "".join(
-        f"{n}.in  {t.purpose}\n" for n, t in zip(file_stems(count), made, strict=True)
+    _output_file(path if is_zip else path / "01.in", force)  # refuses early, as tests take a while
+
+    tests = make_tests(problem, count, seed, lenient)
+    flags = f"--count {count} --seed {seed}"
+    if lenient:
+        flags += " --lenient"
+    listing = (
+        f"# tilefall testset {problem} {flags}\n"
+        f"# These tests assume a time limit of {TIME_LIMIT_SECONDS} s, and {MEMORY_LIMIT_MB} MB.\n"
     )
+    for stem, test in zip(file_stems(count), tests, strict=True):
+        listing += f"{stem}.in  {test.purpose}\n"
     if layout:
-        package = layout(problem, made, make_samples(problem, seed, made))
+        package = layout(problem, tests, make_samples(problem, seed, tests))
     else:
-        package = input_output_files(made) | {"tests.txt": listing}
+        package = input_output_files(tests) | {"tests.txt": listing}
     files = {path / name: text for name, text in package.items()}
     _write({path: zipped(package)} if is_zip else files, force)
     print(listing, end="", flush=True)
-    if disputed := sum(test.disputed for test in made):
+    if disputed := sum(test.disputed for test in tests):
         say(f"accepted programs differ on {plural(disputed, 'test')}; --lenient leaves such out")
-    beside = {each for folder in {f.parent for f in files} for each in folder.glob("*.in")}
-    if others := sorted(each.name for each in beside - set(files)):
+    folders = {file.parent for file in files}
+    inputs = {each for folder in folders for each in folder.glob("*.in")}
+    if others := sorted(each.name for each in inputs - set(files)):
         say(f"{output} also holds {plural(len(others), 'input')} from before, such as {others[0]}")

@@ -1,39 +1,30 @@
-"""Pairing a file of boards with a file of their solutions."""
+"""Pairing a file of boards with a file of their solutions.
 
+The rules decide how a board is read (whether 0 is a color, say), and a solution may supply them.
+So the boards are read once for each rule set that the solutions name.
+"""
+
+from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
-from tilefall.core.board import Board
+from tilefall.core.board import Board, rules_of
+from tilefall.core.claims import Claim
 from tilefall.errors import InputError
 from tilefall.formats.boards import read
 from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard
-from tilefall.formats.keys import key_of
 from tilefall.formats.moves import claims_in
 from tilefall.formats.notices import notice
-from tilefall.formats.solutions import Claim
 from tilefall.formats.sources import PathLike, source_name
 
-
-def _as_x_y(claim: Claim, board: Board | BadBoard, format: str) -> Claim:
-    """HackerRank's own answers are `row column` from the top left, so its boards need a header."""
-    if format != "hackerrank" and claim.first == "row":
-        cure = "give 'x y': the column from the left, then the row from the bottom, from 0"
-        raise InputError(f"this header puts the row first; {cure}", claim.source, claim.line)
-    if format != "hackerrank" or claim.first == "x" or not claim.moves:
-        return claim
-    if claim.first == "unsaid":
-        cause = "HackerRank counts rows from the top, and tilefall from the bottom; put the line "
-        cause += "'row column' above moves in its form, or 'x y' above those in ours"
-        raise InputError(cause, claim.source, claim.move_lines[0])
-    top = board.height - 1 if isinstance(board, Board) else 0
-    return replace(claim, moves=tuple((x, top - row, *rest) for row, x, *rest in claim.moves))
+Boards = list[Board | BadBoard]
 
 
-def _states_rules(puzzles: Document) -> bool:
-    """Whether the rules are part of what this file asks, so that no solution may change them."""
-    if puzzles.format == "board":
-        return any(key_of(line)[0] == "rules" for line in puzzles.lines)
-    return puzzles.format in ("noip", "json")
+class Pair(NamedTuple):
+    board: Board | BadBoard
+    claim: Claim
+    rules_are_the_solutions: bool  # so the board's source stated none, and they are not the default
 
 
 def read_pairs(
@@ -42,11 +33,12 @@ def read_pairs(
     *,
     rules: str | None = None,
     format: str | None = None,
-    strict: bool = False,
-) -> list[tuple[Board | BadBoard, Claim]]:
-    """Each board with its solution, in order. Without `rules`, a solution's own rules apply.
+    solution_overrides: bool = False,
+) -> list[Pair]:
+    """Each board with its solution, in order. Notices are logged.
 
-    If `strict`, those that the file states come before a solution's. Notices are logged.
+    A board's rules are `rules`, or else those that its source states, or else its solution's.
+    With `solution_overrides`, a solution's come before the source's, which suits drawing it.
     """
     if puzzles.source == "stdin" and solutions == "-":
         raise InputError("only one of the boards and the solutions can come from stdin")
@@ -54,11 +46,11 @@ def read_pairs(
     if solutions == "-" and not any(answers.filled()):  # the command before the pipe failed
         raise InputError("there is no solution in it", "stdin")
     claims = claims_in(answers)
-    # The rules decide how a file is read (whether 0 is a color, say), so each gets its reading.
-    readings = {
-        chosen: read(puzzles, chosen, format).boards
-        for chosen in dict.fromkeys(rules or claim.rules for claim in claims)
-    }
+
+    readings: dict[str | None, Boards] = {}
+    for claimed in dict.fromkeys(claim.rules for claim in claims):
+        override = rules or (claimed if solution_overrides else None)
+        readings[claimed] = _boards(puzzles, override, claimed, format)
     for each in dict.fromkeys(puzzles.notices + answers.notices):
         notice(*each)
     for boards in readings.values():
@@ -68,7 +60,49 @@ def read_pairs(
                 f"{puzzles.source} ({len(boards)})",
                 source_name(solutions),
             )
-    pairs = [(readings[rules or claim.rules][at], claim) for at, claim in enumerate(claims)]
-    if strict and not rules and _states_rules(puzzles):
-        pairs = list(zip(read(puzzles, None, format).boards, claims, strict=True))
-    return [(board, _as_x_y(claim, board, puzzles.format)) for board, claim in pairs]
+
+    unaided = readings.get(None, [])  # the boards as they read with no word from a solution
+    if not unaided:
+        with suppress(InputError):  # a picture cannot be read without rules
+            unaided = _boards(puzzles, rules, None, format)
+    pairs = []
+    for index, claim in enumerate(claims):
+        board = readings[claim.rules][index]
+        is_unaided = index < len(unaided) and _have_one_rule_set(board, unaided[index])
+        pairs.append(Pair(board, _as_x_y(claim, board, puzzles.format), not is_unaided))
+    return pairs
+
+
+def _boards(
+    puzzles: Document, rules: str | None, fallback: str | None, format: str | None
+) -> Boards:
+    puzzles.fallback_rules = fallback
+    return read(puzzles, rules, format).boards
+
+
+def _have_one_rule_set(a: Board | BadBoard, b: Board | BadBoard) -> bool:
+    return isinstance(a, Board) and isinstance(b, Board) and rules_of(a) == rules_of(b)
+
+
+def _as_x_y(claim: Claim, board: Board | BadBoard, format: str) -> Claim:
+    """HackerRank's own answers are `row column` from the top left, so its boards need a header."""
+    if format != "hackerrank":
+        if claim.axes == "row column":
+            raise InputError(
+                "this header puts the row first; "
+                "give 'x y': the column from the left, then the row from the bottom, from 0",
+                claim.source,
+                claim.line,
+            )
+        return claim
+    if claim.axes == "x y" or not claim.moves or not isinstance(board, Board):
+        return claim
+    if claim.axes is None:
+        raise InputError(
+            "HackerRank counts rows from the top, and tilefall from the bottom; "
+            "put the line 'row column' above moves in its form, or 'x y' above those in ours",
+            claim.source,
+            claim.move_lines[0],
+        )
+    top = board.height - 1
+    return replace(claim, moves=tuple((x, top - row, *rest) for row, x, *rest in claim.moves))

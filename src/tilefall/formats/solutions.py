@@ -1,14 +1,14 @@
-"""Solutions as claims to check, and the JSON lines of `solve --json`."""
+"""Solutions as JSON: reading them, and the lines that `solve --json` prints."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from typing_extensions import TypedDict
 
 from tilefall.core.board import Board, Move
+from tilefall.core.claims import Claim, Statement
 from tilefall.core.registry import rule_set
 from tilefall.core.scoring import check_penalty
 from tilefall.core.step import DIRECTIONS
@@ -19,45 +19,30 @@ from tilefall.formats.jsontext import objects_in
 from tilefall.formats.limits import MAX_SOLUTION_MOVES
 from tilefall.formats.text import quoted
 
-_WAYS = {"1": "right", "+1": "right", "-1": "left"} | {word: word for word in DIRECTIONS}
+_DIRECTIONS = {"1": "right", "+1": "right", "-1": "left"} | {word: word for word in DIRECTIONS}
 
 
-@dataclass(frozen=True)
-class Claim:
-    """A solution and what its file says about it, none of it checked yet.
-
-    `moves` is None where the file says that no solution was found, or gives an `error` instead.
-    """
-
-    moves: tuple[Move, ...] | None
-    source: str | None = None
-    line: int | None = None
-    move_lines: tuple[int, ...] = ()
-    error: str | None = None
-    score: int | None = None
-    cleared: bool | None = None
-    tiles_left: int | None = None
-    rules: str | None = None
-    penalty: str | None = None
-    goal: str | None = None
-    first: str = "x"  # of a move's two numbers: "x", "row" or, in plain moves, "unsaid"
-
-
-class _Record(TypedDict, total=False):
+class _KnownKeys(TypedDict, total=False):
     moves: list[list[Any]]
     score: int
     cleared: bool
     tiles_left: int
+    proven: bool
+    lower_bound: int
     rules: str
     penalty: str
     goal: str
 
 
 def move_in(words: list[str]) -> Move:
-    if len(words) in (2, 3) and all(re.fullmatch(r"-?\d{1,18}", word) for word in words[:2]):
-        way = [_WAYS.get(word.lower()) for word in words[2:]]
-        if all(way):
-            return (int(words[0]), int(words[1]), *way)
+    """The move that two numbers, and perhaps a direction, stand for."""
+    numbers, rest = words[:2], words[2:]
+    if len(numbers) == 2 and all(re.fullmatch(r"-?\d{1,18}", word) for word in numbers):
+        x, y = map(int, numbers)
+        if not rest:
+            return x, y
+        if len(rest) == 1 and rest[0].lower() in _DIRECTIONS:
+            return x, y, _DIRECTIONS[rest[0].lower()]
     raise InputError(
         "a move is 'x y', or 'x y g' where g is 1, -1, right, left, up or down, "
         f"not {quoted(' '.join(words[:40]))}"
@@ -69,24 +54,41 @@ def check_length(moves: int) -> None:
         raise InputError(f"the solution has more than the limit of {MAX_SOLUTION_MOVES:,} moves")
 
 
-def _claim(record: Any, source: str | None, line: int) -> Claim:
-    if not isinstance(record, dict) or not {"moves", "error"} & set(record):
-        raise InputError('expected an object with "moves", as `solve --json` prints')
-    if "moves" not in record:
-        return Claim(None, source, line, error=str(record["error"]))
-    stated: Any = validated(_Record, {k: value for k, value in record.items() if value is not None})
-    rule_set(stated.get("rules", "samegame"))
-    check_penalty(stated.get("penalty", "none"))
-    if (moves := stated.pop("moves", None)) is not None:
-        check_length(len(moves))
-        moves = tuple(move_in(list(map(str, move))) for move in moves)
-    return Claim(moves, source, line, **stated)
-
-
 def claims_in_json(document: Document) -> Iterator[Claim]:
     for record, line in objects_in(document):
         with located(document.source, line):
             yield _claim(record, document.source, line)
+
+
+def _claim(record: Any, source: str | None, line: int) -> Claim:
+    pairs = [(k.lower(), value) for k, value in record.items()] if isinstance(record, dict) else []
+    keys = {key for key, _ in pairs}
+    if not keys & {"moves", "error"}:
+        raise InputError('expected an object with "moves", as `solve --json` prints')
+    if len(keys) < len(pairs):
+        raise InputError("this object has one key twice, in different letter case")
+    if "moves" not in keys:
+        return Claim(None, error=str(dict(pairs)["error"]), source=source, line=line)
+
+    stated = {key: value for key, value in pairs if value is not None}
+    validated(_KnownKeys, stated)
+    moves = stated.pop("moves", None)
+    if moves is not None:
+        check_length(len(moves))
+        moves = tuple(move_in(list(map(str, move))) for move in moves)
+    rules = stated.pop("rules", None)
+    if rules is not None:
+        rule_set(rules)
+    penalties: tuple[str, ...] = ()
+    if "penalty" in stated:
+        check_penalty(stated["penalty"])
+        penalties = (stated.pop("penalty"),)
+
+    # Every other key is a statement, whether or not we know what it means.
+    statements = [Statement(key, value) for key, value in stated.items()]
+    if moves is not None and stated.get("goal") == "moves":
+        statements.append(Statement("cleared", True))
+    return Claim(moves, tuple(statements), None, rules, penalties, source, line)
 
 
 def solution_line(
@@ -113,9 +115,13 @@ def solution_line(
         "proven": proven,
         "seconds": round(seconds, 6),
     }
-    more = {"penalty": penalty != "none" and penalty, "goal": goal == "moves" and goal}
-    record |= {key: value for key, value in more.items() if value}
-    return json.dumps(record if lower_bound is None else record | {"lower_bound": lower_bound})
+    if penalty != "none":
+        record["penalty"] = penalty
+    if goal == "moves":
+        record["goal"] = goal
+    if lower_bound is not None:
+        record["lower_bound"] = lower_bound
+    return json.dumps(record)
 
 
 def error_line(name: str, error: InputError) -> str:

@@ -10,6 +10,8 @@ from tilefall.core.play import Replay
 from tilefall.core.step import Grid, Step
 from tilefall.core.words import plural
 from tilefall.errors import InputError
+from tilefall.render.marks import MARK
+from tilefall.render.outcomes import tiles_left
 from tilefall.render.palette import Palette, mix, palette
 from tilefall.render.raster import paint
 from tilefall.render.scene import (
@@ -18,7 +20,6 @@ from tilefall.render.scene import (
     LINE,
     MARGIN,
     PAPER,
-    SIGNATURE,
     WELL,
     Face,
     Label,
@@ -29,23 +30,26 @@ from tilefall.render.scene import (
     check_size,
     tiles,
 )
-from tilefall.render.story import turns
+from tilefall.render.story import PlayedMove, played_moves
 
 MAX_MOVES = 1000
 TICK = 40  # milliseconds for a frame of motion
 _UNCHANGED = 255  # the transparent palette entry
 
 
-class _Film:
-    """Stages the frames of one game. Each is a scene and the milliseconds it stays."""
+class _Animation:
+    """Makes the frames of one game. Each is a scene, and the milliseconds that it stays."""
 
     def __init__(self, line: Replay) -> None:
-        self.line, self.board = line, line.boards[0]
+        self.line = line
+        self.board = line.boards[0]
         self.styles = palette(self.board.colors)
         cell = cell_size(self.board, 480)
         width = max(self.board.width * cell, 288) + 2 * MARGIN
         self.blank = Scene(width, self.board.height * cell + 2 * MARGIN + LINE, cell)
-        self.number, self.score = 0, 0
+        # What the caption shows; `frames` keeps them up to date.
+        self.move_number = 0
+        self.score = 0
 
     def panel(self) -> Panel:
         scene = Scene(self.blank.width, self.blank.height, self.blank.cell)
@@ -54,10 +58,10 @@ class _Film:
 
     def captioned(self, grid: Grid, note: str = "") -> Panel:
         panel = self.panel()
-        left = note or f"Move {self.number} of {len(self.line.moves)}"
+        left = note or f"Move {self.move_number} of {len(self.line.moves)}"
         right = f"Score {self.score}"
         if self.line.score is None:
-            right = f"{plural(sum(1 for _ in tiles(grid)), 'tile')} left"
+            right = tiles_left(len(list(tiles(grid))))
         panel.scene.labels += [
             Label(MARGIN, LINE + 8, left, 17, color=INK if note else FAINT_INK),
             Label(panel.scene.width - MARGIN, LINE + 8, right, 17, "end"),
@@ -70,12 +74,14 @@ class _Film:
             panel.tile(*cell, Face(self.styles[color]))
         return panel.scene
 
-    def pose(self, step: Step, look: Look, share: float = 0, scale: float = 1) -> Scene:
+    def in_motion(self, step: Step, look: Look, share: float = 0, scale: float = 1) -> Scene:
         """`step` when `share` of its motion is done, its cells drawn with `look` and `scale`."""
-        panel, goals, acting = self.captioned(step.before), dict(step.moved), set(step.cells)
+        panel = self.captioned(step.before)
+        destinations = dict(step.moved)
+        acting = set(step.cells)
         # The tile that the player moves is painted last, so it passes in front.
         for (x, y), color in sorted(tiles(step.before), key=lambda t: t[0] in step.cells[:1]):
-            to_x, to_y = goals.get((x, y), (x, y))
+            to_x, to_y = destinations.get((x, y), (x, y))
             style = self.styles[color]
             face = Face(style, look, scale) if (x, y) in acting else Face(style)
             panel.tile(x + (to_x - x) * share, y + (to_y - y) * share, face)
@@ -85,24 +91,32 @@ class _Film:
 
     def frames(self) -> Iterator[tuple[Scene, int]]:
         yield self.still(self.board.columns), 900
-        for turn in turns(self.line):
-            self.number = turn.number
-            yield self.pose(turn.steps[0], "marked"), 700 if turn.steps[0].kind == "swap" else 240
-            self.score = turn.score or 0
-            for step in turn.steps:
-                if step.kind == "remove":
-                    yield self.pose(step, "flash"), 100 if step is turn.steps[0] else 260
-                    yield self.pose(step, "flash", scale=0.55), TICK
-                    continue
-                distance = max(math.dist(*pair) for pair in step.moved)
-                ticks = 5 if step.kind == "swap" else min(5, 1 + math.ceil(distance))
-                for share in (k / ticks for k in range(1, ticks + 1)):
-                    eased = share**2 if step.kind == "fall" else share
-                    yield self.pose(step, "plain", eased), TICK
-            yield self.still(turn.board.columns), 400 if turn.steps[0].kind == "swap" else TICK
-        self.score, end = self.line.score or 0, self.line.board
-        note = f"Cleared in {plural(self.number, 'move')}" if end.cleared else ""
+        for played in played_moves(self.line):
+            yield from self._frames_of_move(played)
+        self.score = self.line.score or 0
+        end = self.line.board
+        note = f"Cleared in {plural(self.move_number, 'move')}" if end.cleared else ""
         yield self.still(end.columns, note), 2500
+
+    def _frames_of_move(self, played: PlayedMove) -> Iterator[tuple[Scene, int]]:
+        first = played.steps[0]
+        is_swap = first.kind == "swap"  # which needs longer to follow than a tap does
+        self.move_number = played.number
+        yield self.in_motion(first, "marked"), 700 if is_swap else 240
+        self.score = played.score or 0
+        for step in played.steps:
+            if step.kind == "remove":
+                yield self.in_motion(step, "flash"), 100 if step is first else 260
+                yield self.in_motion(step, "flash", scale=0.55), TICK
+                continue
+            distance = max(math.dist(*pair) for pair in step.moved)
+            ticks = 5 if step.kind == "swap" else min(5, 1 + math.ceil(distance))
+            for tick in range(1, ticks + 1):
+                share = tick / ticks
+                if step.kind == "fall":  # falling tiles speed up
+                    share **= 2
+                yield self.in_motion(step, "plain", share), TICK
+        yield self.still(played.board.columns), 400 if is_swap else TICK
 
 
 def _color_table(styles: Palette) -> Image.Image:
@@ -114,42 +128,46 @@ def _color_table(styles: Palette) -> Image.Image:
     for share in 0.5, 0.25, 0.75:
         for fill, edge, ink in paints:
             colors += mix(fill, ink, share), mix(edge, WELL, share)
+    kept = list(dict.fromkeys(colors))[:_UNCHANGED]
     table = Image.new("P", (1, 1))
-    table.putpalette(b"".join(bytes.fromhex(c[1:]) for c in [*dict.fromkeys(colors)][:_UNCHANGED]))
+    table.putpalette(b"".join(bytes.fromhex(color[1:]) for color in kept))
     return table
 
 
 def _indices(frame: Image.Image) -> Image.Image:
+    """The frame's palette entries as gray levels, so that two frames can be subtracted."""
     return Image.frombytes("L", frame.size, frame.tobytes())
 
 
 def line_gif(line: Replay) -> bytes:
     """Frames are encoded as they are painted, and hold only the pixels that changed."""
-    film = _Film(line)
-    check_size(film.blank, sum(board.tiles_left for board in line.boards))
+    animation = _Animation(line)
+    check_size(animation.blank, sum(board.tiles_left for board in line.boards))
     if len(line.moves) > MAX_MOVES:
         raise InputError(f"a GIF holds at most {MAX_MOVES} moves, not {len(line.moves)}")
-    empty = film.panel()
+    empty = animation.panel()
     empty.frame()
-    backdrop, table = paint(empty.scene), _color_table(film.styles)
+    backdrop = paint(empty.scene)
+    table = _color_table(animation.styles)
     colors = bytes(table.getpalette() or ()).ljust(768, b"\0")
     chunks: list[bytes] = []
-    shown = None
-    for scene, duration in film.frames():
+    previous = None
+    for scene, duration in animation.frames():
         frame = paint(scene, backdrop).quantize(palette=table, dither=Image.Dither.NONE)
         frame.putpalette(colors)
         indices = _indices(frame)
         box = (0, 0, *frame.size)
-        if shown is None:
-            info = {"loop": 0, "optimize": False, "comment": SIGNATURE}
+        if previous is None:
+            info = {"loop": 0, "optimize": False, "comment": MARK}
             chunks += GifImagePlugin.getheader(frame, info=info)[0]
         else:
-            change = ImageChops.difference(indices, shown)
+            change = ImageChops.difference(indices, previous)
             box = change.getbbox() or (0, 0, 1, 1)
             frame = frame.crop(box)
-            frame.paste(_UNCHANGED, mask=change.crop(box).point([255] + [0] * 255))
+            unchanged = change.crop(box).point([255] + [0] * 255)  # white where the change is 0
+            frame.paste(_UNCHANGED, mask=unchanged)
         chunks += GifImagePlugin.getdata(
             frame, box[:2], duration=duration, transparency=_UNCHANGED, disposal=1
         )
-        shown = indices
-    return b"".join(chunks) + b";"
+        previous = indices
+    return b"".join(chunks) + b";"  # a semicolon ends a GIF

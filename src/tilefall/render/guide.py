@@ -9,11 +9,12 @@ from html import escape
 
 from tilefall.core.board import rules_of
 from tilefall.core.play import Replay
-from tilefall.core.step import Grid, Step
+from tilefall.core.step import Grid
 from tilefall.core.words import printable
+from tilefall.render.outcomes import ending
 from tilefall.render.palette import palette
 from tilefall.render.scene import FAINT_INK, INK, PAPER, WELL, Face, Look, Scene, check_size
-from tilefall.render.story import Turn, ending, heading, instruction, turns
+from tilefall.render.story import PlayedMove, heading, instruction, played_moves
 from tilefall.render.svg import face_svg
 
 _CELL = 40
@@ -42,36 +43,45 @@ class _Drawer:
     """Draws the boards of one game, and gathers the parts that they share."""
 
     def __init__(self, line: Replay, tiles: Mapping[str, str]) -> None:
-        start, self.columns = line.boards[0], dict[tuple[str | None, ...], int]()
-        self.width, self.height = start.width * _CELL, start.height * _CELL
-        self.styles, self.tiles = palette(start.colors), tiles
+        start = line.boards[0]
+        self.width = start.width * _CELL
+        self.height = start.height * _CELL
+        self.styles = palette(start.colors)
+        self.tiles = tiles
+        # The numbers in the SVG ids: #t3 is a tile of color 3, #k3 a marked one, #c5 column 5.
         self.numbers = {color: number for number, color in enumerate(self.styles)}
+        self.columns: dict[tuple[str | None, ...], int] = {}
 
     def _top(self, y: int) -> int:
         return self.height - (y + 1) * _CELL
 
-    def _marks(self, turn: Turn, step: Step) -> Iterator[str]:
+    def _marks(self, played: PlayedMove) -> Iterator[str]:
+        """A veil over the board, the tiles that act above it, and a ring or an arrow."""
+        step = played.steps[0]
         yield f'<rect width="{self.width}" height="{self.height}" fill="{WELL}" opacity=".55"/>'
         for x, y in step.cells:
-            for color in step.before[x][y : y + 1]:
+            if y < len(step.before[x]):  # a tile may be dragged to an empty cell
+                color = step.before[x][y]
                 place = f'x="{x * _CELL}" y="{self._top(y)}"'
                 yield f'<use href="#k{self.numbers[str(color)]}" {place}/>'
-        x, y, *direction = turn.move
+        x, y, *direction = played.move
         angle = {"right": 0, "down": 90, "left": 180, "up": 270}[direction[0]] if direction else 0
         place = f"translate({x * _CELL + _CELL // 2} {self._top(y) + _CELL // 2}) rotate({angle})"
         yield f'<use href="#{"drag" if direction else "tap"}" transform="{place}"/>'
 
-    def board(self, grid: Grid, turn: Turn | None = None) -> str:
+    def board(self, grid: Grid, played: PlayedMove | None = None) -> str:
         parts = ['<use href="#frame"/>']
         for x, column in enumerate(grid):
             if column:
                 number = self.columns.setdefault(column, len(self.columns))
                 parts.append(f'<use href="#c{number}" x="{x * _CELL}"/>')
-        parts += self._marks(turn, turn.steps[0]) if turn else ()
+        if played:
+            parts += self._marks(played)
         box = f"-28 -12 {self.width + 40} {self.height + 38}"
         return f'<svg viewBox="{box}" role="img" aria-label="The board">{"".join(parts)}</svg>'
 
     def shared(self) -> Iterator[str]:
+        """The definitions that the boards refer to. Call it after they are all drawn."""
         yield f'<g id="frame" fill="{FAINT_INK}" font-size="16" text-anchor="middle">'
         yield f'<rect width="{self.width}" height="{self.height}" rx="6" fill="{WELL}"/>'
         for x in range(self.width // _CELL):
@@ -107,16 +117,25 @@ def guide_html(line: Replay, played: int = 0, tiles: Mapping[str, str] = {}, gam
     `tiles` has the address of a picture for any color, and `game` is the player's name for it.
     """
     check_size(Scene(0, 0, _CELL), sum(board.tiles_left for board in line.boards))
-    drawer, count, screens, items = _Drawer(line, tiles), len(line.moves) - played, [], []
+    drawer = _Drawer(line, tiles)
     game = escape(printable(game or rules_of(line.board).title))
-    stages = zip([*turns(line), None][played:], line.boards[played:], strict=True)
-    for n, (turn, board) in enumerate(stages, 1):
-        words = instruction(turn) if turn else ending(line)
-        content = f"<p>{words}</p>{drawer.board(board.columns, turn)}"
-        links = ("Back", f"m{n - 1}" if n > 1 else None), ("Next", f"m{n + 1}" if turn else None)
-        place = f"Move {n} of {count}" if turn else "The end"
-        screens.append(_screen(f"m{n}", f"{game} · {place}", content, *links))
-        items += [f'<li><a href="#m{n}">{words}</a>'] if turn else []
+    moves = list(played_moves(line))[played:]
+    screens = []
+    items = []
+    for number, board in enumerate(line.boards[played:], 1):
+        if number <= len(moves):
+            move = moves[number - 1]
+            place = f"Move {number} of {len(moves)}"
+            words = instruction(move)
+            items.append(f'<li><a href="#m{number}">{words}</a>')
+        else:
+            move = None
+            place = "The end"
+            words = ending(line)
+        content = f"<p>{words}</p>{drawer.board(board.columns, move)}"
+        back = "Back", f"m{number - 1}" if number > 1 else None
+        onward = "Next", f"m{number + 1}" if move else None
+        screens.append(_screen(f"m{number}", f"{game} · {place}", content, back, onward))
     title = escape(printable(heading(line.boards[0])))
     listing = _screen(
         "all", title, f"<ol>{''.join(items)}</ol><p>{ending(line)}</p>", ("Start", "m1")

@@ -102,8 +102,8 @@ def _letters(colors: list[str]) -> dict[str, str]:
     for color in colors:
         if color not in letters:
             word = color if color.isascii() else _named(color) or ""
-            wishes = itertools.chain(filter(str.isalnum, word.upper()), spare)
-            letters[color] = next(letter for letter in wishes if letter not in taken)
+            candidates = itertools.chain(filter(str.isalnum, word.upper()), spare)
+            letters[color] = next(letter for letter in candidates if letter not in taken)
             taken.add(letters[color])
     return letters
 
@@ -111,13 +111,20 @@ def _letters(colors: list[str]) -> dict[str, str]:
 def palette(colors: Iterable[str]) -> Palette:
     """A different style for each of `colors`. Keep the first board's palette for a whole game."""
     colors = sorted(colors)
-    wishes = [(color, _named(color)) for color in colors]
+    free = dict(_SWATCHES)
+    looks = {}
+
+    # Colors that name a swatch choose first, and then letters and digits with a favorite.
+    preferences = [(color, _named(color)) for color in colors]
     by_lower_case = {color.lower(): color for color in colors}
-    wishes += [(by_lower_case[c], wish) for c, wish in _FAVORITES.items() if c in by_lower_case]
-    free, looks = dict(_SWATCHES), {}
-    for color, wish in wishes:
-        if color not in looks and wish in free:
-            looks[color] = free.pop(wish)
+    for character, favorite in _FAVORITES.items():
+        if character in by_lower_case:
+            preferences.append((by_lower_case[character], favorite))
+    for color, swatch in preferences:
+        if color not in looks and swatch in free:
+            looks[color] = free.pop(swatch)
+
+    # The others take what is left, and after that hues spread by the golden angle.
     for number, color in enumerate(colors):
         if color in looks:
             continue

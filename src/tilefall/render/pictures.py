@@ -1,18 +1,19 @@
-"""`draw`: choosing the picture for a file name."""
+"""`draw`: saving a board or a line of play as the kind of picture that a file's name asks for."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tilefall.core.board import Board
-from tilefall.core.files import write_file
+from tilefall.core.files import OutputFile
 from tilefall.core.play import Replay, replay
 from tilefall.core.words import plural
 from tilefall.errors import InputError
 from tilefall.render.gif import line_gif
 from tilefall.render.guide import guide_html
+from tilefall.render.layouts import line_scene, sheet_scene
+from tilefall.render.marks import is_our_drawing, marked
 from tilefall.render.raster import scene_png
-from tilefall.render.scene import line_scene, sheet_scene
 from tilefall.render.svg import line_svg, scene_svg
 
 SHEETS = (".png", ".svg")  # the kinds of picture that hold many boards
@@ -21,14 +22,17 @@ SHEETS = (".png", ".svg")  # the kinds of picture that hold many boards
 def draw(subject: Board | Replay | Sequence[Board], path: str | os.PathLike[str]) -> None:
     """Save a board, a line of play from `replay` or a list of boards as a picture.
 
-    The path's ending chooses the kind: .png, .svg or, but for a list, .gif or .html.
+    The path's ending chooses the kind: .png, .svg or, but for a list, .gif or .html. A file that
+    is there already is replaced only if it is an unchanged drawing of ours.
     """
+    name = os.fspath(path)
+    output = drawing_file(name)
     if isinstance(subject, Board):
         subject = replay(subject, ())
     if isinstance(subject, Replay):
-        write_file(path, picture(subject, os.fspath(path)))
+        output.write(picture(subject, name))
     elif isinstance(subject, Sequence) and {*map(type, subject)} == {Board}:
-        write_file(path, _sheet(subject, os.fspath(path)))
+        output.write(sheet(subject, name))
     else:
         raise InputError(
             "expected a Board, a Replay or a list of boards; "
@@ -36,24 +40,33 @@ def draw(subject: Board | Replay | Sequence[Board], path: str | os.PathLike[str]
         )
 
 
-def _sheet(boards: Sequence[Board], name: str) -> bytes:
+def drawing_file(name: str, inputs: Iterable[str | None] = ()) -> OutputFile:
+    return OutputFile(name, "an unchanged drawing by tilefall", is_our_drawing, inputs)
+
+
+def sheet(boards: Sequence[Board], name: str) -> bytes:
+    """The content of the file `name`: the boards side by side."""
     kind = Path(name).suffix.lower()
     if kind not in SHEETS:
         raise InputError("the name of a sheet of boards must end in .png or .svg", name)
-    scene, title = sheet_scene(boards), plural(len(boards), "board")
-    return scene_png(scene) if kind == ".png" else scene_svg(scene, title).encode()
+    scene = sheet_scene(boards)
+    if kind == ".png":
+        return scene_png(scene)
+    return marked(scene_svg(scene, plural(len(boards), "board")))
 
 
 def picture(line: Replay, name: str, tiles: Mapping[str, str] = {}) -> bytes:
     """The content of the file `name`: the line of play or, if it has no moves, its board.
 
-    A page to follow is drawn with the player's own `tiles`.
+    `tiles` has the address of a picture for any color, with which a page is then drawn.
     """
-    kind = Path(name).suffix.lower()
-    if kind == ".gif":
-        return line_gif(line)
-    if kind == ".html":
-        return guide_html(line, tiles=tiles).encode()
-    if kind not in (".png", ".svg"):
-        raise InputError("a picture's name must end in .gif, .png, .svg or .html", name)
-    return scene_png(line_scene(line)) if kind == ".png" else line_svg(line).encode()
+    match Path(name).suffix.lower():
+        case ".gif":
+            return line_gif(line)
+        case ".png":
+            return scene_png(line_scene(line))
+        case ".svg":
+            return marked(line_svg(line))
+        case ".html":
+            return marked(guide_html(line, tiles=tiles))
+    raise InputError("a picture's name must end in .gif, .png, .svg or .html", name)

@@ -7,7 +7,9 @@ from functools import cache, lru_cache
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from tilefall.core.board import Board
-from tilefall.render.scene import INK, PAPER, SIGNATURE, WELL, Face, Scene, board_scene
+from tilefall.render.layouts import board_scene
+from tilefall.render.marks import MARK
+from tilefall.render.scene import INK, PAPER, WELL, Face, Scene
 
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 _OVERSAMPLING = 4  # Pillow draws shapes with jagged edges
@@ -23,7 +25,8 @@ def _sprite(face: Face, cell: int) -> Image.Image:
     side = cell * _OVERSAMPLING
     fill, edge, ink = face.paints()
     half, corner, outline, radius = (share * side for share in face.sizes())
-    image, middle = Image.new("RGBA", (side, side)), (side - 1) / 2
+    middle = (side - 1) / 2
+    image = Image.new("RGBA", (side, side))
     draw = ImageDraw.Draw(image)
     box = (middle - half, middle - half, middle + half, middle + half)
     draw.rounded_rectangle(box, round(corner), fill, edge, round(outline))
@@ -53,7 +56,8 @@ def paint(scene: Scene, backdrop: Image.Image | None = None) -> Image.Image:
 
 def scene_png(scene: Scene) -> bytes:
     file = io.BytesIO()
-    (info := PngImagePlugin.PngInfo()).add_text("Comment", SIGNATURE)
+    info = PngImagePlugin.PngInfo()
+    info.add_text("Comment", MARK)
     paint(scene).save(file, "PNG", pnginfo=info)
     return file.getvalue()
 

@@ -1,75 +1,94 @@
-"""An analysis in words, for the terminal and the page."""
+"""What `analyze` found, in words, for the terminal and the page."""
 
 from collections.abc import Iterator
 
 from tilefall.core.board import Board, rules_of
-from tilefall.core.words import plural, printable
+from tilefall.core.words import plural
+from tilefall.render.outcomes import moves_needed, why_hopeless
 from tilefall.solving.analyze import Analysis
 
 
-def report(board: Board, found: Analysis) -> list[str]:
+def report(board: Board, analysis: Analysis) -> list[str]:
     """A few sentences, each for a line of its own."""
     rules = rules_of(board)
-    oddity = [f"The board {odd}."] if (odd := rules.oddity(board)) else []
     if rules.puzzle:
-        return [*_shortest(board, found), *_target(board, found), *_counts(found), *oddity]
-    if rules.default_goal == "moves":
-        return [*_shortest(board, found), *oddity]
-    best = found.best
-    value = (
-        f"Best score: {best.score}" if rules.scoring else f"Fewest tiles left: {best.tiles_left}"
-    )
-    left = f", leaving {plural(best.tiles_left, 'tile')}" * bool(rules.scoring and best.tiles_left)
-    proof = "proven" if best.proven else "not proven, as time ran out"
-    return [_clears(board, found), f"{value}{left}; {proof}.", *oddity]
-
-
-def _clears(board: Board, found: Analysis) -> str:
-    if found.clears is None:
-        return "Time ran out, so it is unknown whether the board can be cleared."
-    if found.clears:
-        return "It can be cleared."
-    why = rules_of(board).obstacle(board)
-    return printable(f"It cannot be cleared, as {why}.") if why else "It cannot be cleared; proven."
-
-
-def _shortest(board: Board, found: Analysis) -> Iterator[str]:
-    least = found.best.lower_bound or 0
-    if found.shortest is None:
-        needs = f" It would take at least {plural(least, 'move')}."
-        yield _clears(board, found) + needs * (found.clears is None and least > 1)
-    elif found.best.proven or least >= found.shortest:
-        yield f"Shortest: {plural(found.shortest, 'move')}; proven."
+        sentences = [_shortest(board, analysis), *_target(board, analysis), *_counts(analysis)]
+    elif rules.default_goal == "moves":
+        sentences = [_shortest(board, analysis)]
     else:
-        needs = f" At least {least} are needed." * (least > 1)
-        yield f"Shortest found: {plural(found.shortest, 'move')}; not proven.{needs}"
+        sentences = [_clears(board, analysis), _best(board, analysis)]
+    if oddity := rules.oddity(board):
+        sentences.append(f"The board {oddity}.")
+    return sentences
 
 
-def _target(board: Board, found: Analysis) -> Iterator[str]:
+def _clears(board: Board, analysis: Analysis) -> str:
+    if analysis.clears is None:
+        return "Time ran out, so it is unknown whether the board can be cleared."
+    if analysis.clears:
+        return "It can be cleared."
+    return f"It cannot be cleared{why_hopeless(board) or '; proven'}."
+
+
+def _best(board: Board, analysis: Analysis) -> str:
+    best = analysis.best
+    if not rules_of(board).scoring:
+        value = f"Fewest tiles left: {best.tiles_left}"
+    elif best.cleared:
+        value = f"Best score: {best.score}"
+    else:
+        value = f"Best score: {best.score}, leaving {plural(best.tiles_left, 'tile')}"
+    return f"{value}; {'proven' if best.proven else 'not proven, as time ran out'}."
+
+
+def _shortest(board: Board, analysis: Analysis) -> str:
+    lower_bound = analysis.best.lower_bound or 0
+    if analysis.shortest is None:
+        text = _clears(board, analysis)
+        if analysis.clears is None and lower_bound > 1:
+            text += f" It would take at least {plural(lower_bound, 'move')}."
+        return text
+    length = plural(analysis.shortest, "move")
+    if analysis.best.proven or lower_bound >= analysis.shortest:
+        return f"Shortest: {length}; proven."
+    text = f"Shortest found: {length}; not proven."
+    if lower_bound > 1:
+        text += f" {moves_needed(lower_bound).capitalize()}."
+    return text
+
+
+def _target(board: Board, analysis: Analysis) -> Iterator[str]:
+    """A warning, if the number of moves that the level asks for is not its shortest."""
     target = rules_of(board).target(board)
-    if not target or found.clears is False:
+    if not target or analysis.clears is False:
         return
-    if target.moves < (found.shortest or found.best.lower_bound or 0):
+    if target.moves < (analysis.shortest or analysis.best.lower_bound or 0):
         yield f"The level asks for {target}, so it cannot be won."
-    elif found.shortest is not None and found.shortest < target.moves:
+    elif analysis.shortest is not None and analysis.shortest < target.moves:
         more = "only the shortest lines are checked here" if target.exact else "fewer will do"
         yield f"The level asks for {target}, but {more}."
 
 
-def _counts(found: Analysis) -> Iterator[str]:
-    if not (found.solutions and found.shortest):
+def _counts(analysis: Analysis) -> Iterator[str]:
+    """How many shortest solutions there are, and the difficulty that follows from them."""
+    count = analysis.solutions
+    if not (count and analysis.shortest):
         return
-    if not found.chance:
-        yield f"Solutions of that length: at least {found.solutions:,}; time cut the count off."
+    if not analysis.chance:
+        yield f"Solutions of that length: at least {count:,}; time cut the count off."
         return
-    kind = "unique" if found.unique else "not unique"
-    order = ", as only the order of the moves differs" * bool(found.unique and found.solutions > 1)
-    yield f"Solutions of that length: {found.solutions:,}; {kind}{order}."
-    odds = 1 / found.chance
+    if not analysis.unique:
+        kind = "not unique"
+    elif count > 1:
+        kind = "unique, as only the order of the moves differs"
+    else:
+        kind = "unique"
+    yield f"Solutions of that length: {count:,}; {kind}."
+    yield f"Difficulty: {analysis.difficulty}; not calibrated on people."
+    odds = 1 / analysis.chance
     tries = f"{odds:,.0f}" if odds >= 10 else f"{odds:.2g}"
-    yield f"Difficulty: {found.difficulty}; not calibrated on people."
     yield (
         f"Random play wins 1 in {tries}; "
-        f"{plural(found.setups or 0, 'move')} must remove nothing; "
-        f"{plural(found.traps or 0, 'tempting move')} would lose."
+        f"{plural(analysis.setups or 0, 'move')} must remove nothing; "
+        f"{plural(analysis.traps or 0, 'tempting move')} would lose."
     )

@@ -1,17 +1,19 @@
-"""A line of play as turns with their steps and running score, and the words that tell it."""
+"""A line of play, move by move, and the words that name its board and its moves."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tilefall.core.board import Board, Move, rules_of
-from tilefall.core.play import Replay, is_unfinished, steps
+from tilefall.core.play import Replay, steps
 from tilefall.core.step import Step
 from tilefall.core.words import plural
 
 
 @dataclass(frozen=True)
-class Turn:
-    number: int
+class PlayedMove:
+    """One move of a line, with all that a drawing of it needs."""
+
+    number: int  # from 1
     move: Move
     steps: list[Step]
     board: Board  # after the move
@@ -23,39 +25,48 @@ class Turn:
         return move_title(self.move)
 
 
+def played_moves(line: Replay) -> Iterator[PlayedMove]:
+    has_points = line.score is not None
+    score = 0
+    for index, (move, points) in enumerate(zip(line.moves, line.points, strict=True)):
+        score += points
+        yield PlayedMove(
+            number=index + 1,
+            move=move,
+            steps=steps(line.boards[index], move),
+            board=line.boards[index + 1],
+            points=points if has_points else None,
+            score=score if has_points else None,
+        )
+
+
 def move_title(move: Move) -> str:
     """Such as "(2, 0)" or "(2, 0) right"."""
     x, y, *direction = move
     return " ".join([f"({x}, {y})", *direction])
 
 
-def turns(line: Replay) -> Iterator[Turn]:
-    score = 0
-    for k, (move, points) in enumerate(zip(line.moves, line.points, strict=True)):
-        score += points
-        scores = (None, None) if line.score is None else (points, score)
-        yield Turn(k + 1, move, steps(line.boards[k], move), line.boards[k + 1], *scores)
-
-
-def _ordinal(index: int) -> str:
-    number = index + 1
-    suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
-
-
-def instruction(turn: Turn) -> str:
+def instruction(played: PlayedMove) -> str:
     """A move in words that need no coordinates."""
-    x, y, *direction = turn.move
-    place = f"{_ordinal(x)} column, {_ordinal(y)} tile from the bottom"
+    x, y, *direction = played.move
+    place = f"{_ordinal(x + 1)} column, {_ordinal(y + 1)} tile from the bottom"
     if direction:
         return f"Drag {direction[0]}: {place}."
-    points = f", {turn.points:+}" if turn.points else ""
-    return f"Tap: {place} ({plural(len(turn.steps[0].cells), 'tile')}{points})."
+    points = f", {played.points:+}" if played.points else ""
+    return f"Tap: {place} ({plural(len(played.steps[0].cells), 'tile')}{points})."
 
 
-def removed(step: Step) -> Iterable[str]:
+def _ordinal(number: int) -> str:
+    if number % 100 in (11, 12, 13):
+        return f"{number}th"
+    return str(number) + {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+
+
+def removed_colors(step: Step) -> Iterable[str]:
     """The color of each tile that `step` removes."""
-    return (str(step.before[x][y]) for x, y in step.cells if step.kind == "remove")
+    if step.kind != "remove":
+        return ()
+    return (str(step.before[x][y]) for x, y in step.cells)
 
 
 def heading(board: Board) -> str:
@@ -63,19 +74,5 @@ def heading(board: Board) -> str:
     facts = [board.rules, f"{board.width}x{board.height}"]
     if target := rules_of(board).target(board):
         facts.append(str(target))
-    return (f"{board.name}: " if board.name else "") + ", ".join(facts)
-
-
-def ending(line: Replay) -> str:
-    """How the line ends, such as "Cleared in 52 moves. Score 3215, with a bonus of 1000."."""
-    end, moves = line.board, plural(len(line.moves), "move")
-    if end.cleared:
-        text = f"Cleared in {moves}."
-    else:
-        more = ", with more to play" if is_unfinished(end) else ""
-        text = f"{plural(end.tiles_left, 'tile')} left after {moves}{more}."
-    if line.score is None:
-        return text
-    extra = line.score - sum(line.points)
-    note = f", with a {'bonus' if extra > 0 else 'penalty'} of {abs(extra)}" if extra else ""
-    return f"{text} Score {line.score}{note}."
+    text = ", ".join(facts)
+    return f"{board.name}: {text}" if board.name else text

@@ -6,8 +6,9 @@ from html import escape
 from tilefall.core.board import Board
 from tilefall.core.play import Replay
 from tilefall.core.words import printable
+from tilefall.render.layouts import board_scene, line_scene
 from tilefall.render.palette import Polygon
-from tilefall.render.scene import INK, PAPER, WELL, Face, Scene, board_scene, line_scene
+from tilefall.render.scene import INK, PAPER, WELL, Face, Scene
 from tilefall.render.story import heading
 
 
@@ -34,7 +35,8 @@ def face_svg(face: Face, cell: int) -> str:
 
 
 def scene_svg(scene: Scene, title: str) -> str:
-    drawn = {face: face_svg(face, scene.cell) for face in dict.fromkeys(t[2] for t in scene.tiles)}
+    faces = dict.fromkeys(face for _, _, face in scene.tiles)
+    drawn = {face: face_svg(face, scene.cell) for face in faces}
     # The pictures in a notebook share one page, so an id must mean the same in all of them.
     ids = {face: "t" + hashlib.sha256(svg.encode()).hexdigest()[:8] for face, svg in drawn.items()}
     parts = [

@@ -1,4 +1,7 @@
-"""Boards and solutions as text, in color where the terminal has it."""
+"""Boards and solutions as text, in color where the terminal has it.
+
+formats/drawing.py and formats/transcript.py read this text back.
+"""
 
 import textwrap
 from collections import Counter
@@ -7,136 +10,160 @@ from collections.abc import Collection, Iterable, Iterator
 from tilefall.core.board import Board, Cell, Move
 from tilefall.core.play import Replay, replay
 from tilefall.core.step import Grid
-from tilefall.core.words import plural, printable
-from tilefall.render.palette import palette
-from tilefall.render.story import Turn, ending, heading, removed, turns
+from tilefall.core.words import printable
+from tilefall.render.outcomes import ending, tiles_left
+from tilefall.render.palette import Palette, palette
+from tilefall.render.story import PlayedMove, heading, played_moves, removed_colors
 
-_REVERSE = "\x1b[7m"  # swaps ink and fill until the paint's own reset
+_REVERSE = "\x1b[7m"  # swaps the text's color and the background, until the next reset
+_GAP = "    "  # before and between grids that stand side by side
 
 
-class _Pen:
-    """Writes the positions of one game."""
+def _escape_codes(styles: Palette) -> dict[str, str]:
+    """For each color, the escape codes around a "{}". There are none unless stdout takes colors."""
+    from rich.console import COLOR_SYSTEMS, Console
+    from rich.style import Style
+
+    console = Console()
+    if console.no_color or console.color_system not in ("standard", "256", "truecolor"):
+        return {}
+    system = COLOR_SYSTEMS[console.color_system]
+    return {
+        color: Style(color=style.ink, bgcolor=style.fill).render("{}", color_system=system)
+        for color, style in styles.items()
+    }
+
+
+class Printer:
+    """Makes the text for one game, in which each color keeps its letter from move to move."""
 
     def __init__(self, board: Board, *, plain: bool = False) -> None:
         self.board = board
         self.styles = palette(board.colors)
-        self.digits = max((len(style.letter) for style in self.styles.values()), default=1)
-        self.paints: dict[str, str] = {} if plain else self._paints()
-
-    def _paints(self) -> dict[str, str]:
-        """For each color, the escape codes around a "{}"; none unless stdout takes colors."""
-        from rich.console import COLOR_SYSTEMS, Console
-        from rich.style import Style
-
-        console = Console()
-        if console.no_color or console.color_system not in ("standard", "256", "truecolor"):
-            return {}
-        system = COLOR_SYSTEMS[console.color_system]
-        return {
-            color: Style(color=style.ink, bgcolor=style.fill).render("{}", color_system=system)
-            for color, style in self.styles.items()
-        }
+        self.letter_width = max((len(style.letter) for style in self.styles.values()), default=1)
+        self.escape_codes = {} if plain else _escape_codes(self.styles)
 
     def tile(self, color: str | None, marked: bool = False) -> str:
-        letter = (self.styles[color].letter if color else ".").rjust(self.digits)
+        letter = (self.styles[color].letter if color else ".").rjust(self.letter_width)
         text = f"[{letter}]" if marked else f" {letter} "
-        if color not in self.paints:
+        if color not in self.escape_codes:
             return text
-        return self.paints[color].format(_REVERSE + text if marked else text)
+        return self.escape_codes[color].format(_REVERSE + text if marked else text)
 
-    def name(self, color: str) -> str:
+    def color_name(self, color: str) -> str:
         text = printable(color)
-        if self.paints:
-            return self.paints[color].format(f" {text} ")
-        return f"color {text}" if text.isascii() and (len(text) == 1 or text.isdigit()) else text
+        if self.escape_codes:
+            return self.escape_codes[color].format(f" {text} ")
+        is_a_word = not (text.isascii() and (len(text) == 1 or text.isdigit()))
+        return text if is_a_word else f"color {text}"
 
-    def rows(self, grid: Grid, marked: Collection[Cell] = (), height: int = 0) -> list[str]:
-        """The grid with y down its left side and x along the bottom."""
-        height = height or self.board.height
-        margin, pitch, marked = len(str(height - 1)), self.digits + 2, set(marked)
-        rows = [
-            f"{y:>{margin}} |"
-            + "".join(
-                self.tile(column[y] if y < len(column) else None, (x, y) in marked)
-                for x, column in enumerate(grid)
-            )
-            for y in reversed(range(height))
-        ]
-        rows.append(" " * margin + " +" + "-" * pitch * len(grid))
-        rows.append(
-            " " * (margin + 2) + "".join(f"{x % 100:>{pitch - 1}} " for x in range(len(grid)))
-        )
+    def rows(self, grid: Grid, height: int, marked: Collection[Cell] = ()) -> list[str]:
+        """The lowest `height` rows, from the top down, each behind its y."""
+        marked = set(marked)
+        margin = len(str(height - 1))
+        rows = []
+        for y in reversed(range(height)):
+            colors = (column[y] if y < len(column) else None for column in grid)
+            tiles = (self.tile(color, (x, y) in marked) for x, color in enumerate(colors))
+            rows.append(f"{y:>{margin}} |{''.join(tiles)}")
         return rows
 
-    def start(self) -> str:
-        """The first board, and what its letters stand for if they are not the colors' names."""
-        key = [
+    def framed(self, grid: Grid, height: int, marked: Collection[Cell] = ()) -> list[str]:
+        """The rows, with a floor below them and x below that."""
+        margin = " " * len(str(height - 1))
+        cell_width = self.letter_width + 2
+        floor = "-" * cell_width * len(grid)
+        axis = "".join(f"{x % 100:>{cell_width - 1}} " for x in range(len(grid)))
+        return [*self.rows(grid, height, marked), f"{margin} +{floor}", f"{margin}  {axis}"]
+
+    def color_key(self) -> str:
+        """Such as "R = red, G = green", for the colors that are not named by their letter."""
+        return ", ".join(
             f"{style.letter} = {printable(color)}"
             for color, style in self.styles.items()
             if style.letter != color
-        ]
-        rows = self.rows(self.board.columns) + [", ".join(key)] * bool(key)
+        )
+
+    def start(self) -> str:
+        """The board before the first move, and its key."""
+        rows = self.framed(self.board.columns, self.board.height)
+        if key := self.color_key():
+            rows.append(key)
         return "\n".join(row.rstrip() for row in rows)
 
-    def removals(self, turn: Turn) -> Iterator[str]:
-        """Such as "3 of red and 4 of blue", once for each cascade."""
-        for step in turn.steps:
-            if tally := sorted(Counter(removed(step)).items()):
-                yield " and ".join(f"{n} of {self.name(color)}" for color, n in tally)
+    def numbered(self, played: PlayedMove) -> str:
+        """The move's line of text: its number, its cell, and its account."""
+        title_width = 13 if played.steps[0].kind == "swap" else 8
+        return f"{played.number:>3}. {played.title:<{title_width}}  {self.account(played)}"
 
-    def told(self, turn: Turn) -> str:
-        first = turn.steps[0]
-        start = f"{turn.number:>3}. {turn.title:<{13 if first.kind == 'swap' else 8}}  "
-        if first.kind == "swap":
-            a, *b = (self.name(str(first.before[x][y])) for (x, y), _ in first.moved)
-            text = f"{a} swaps with {b[0]}" if b else f"{a} moves to {first.cells[1]}"
-            goes = ", then ".join(self.removals(turn))
-            return start + text + (f"; {goes} go" if goes else "")
-        color = next(iter(removed(first)))
-        gap = " " * (max(map(len, self.styles)) - len(color))
-        text = f"{len(first.cells):>3} of {self.name(color)}{gap}"
-        if turn.points is None:
-            return f"{start}{text}  {plural(turn.board.tiles_left, 'tile')} left"
-        return f"{start}{text}  {turn.points:>+6}  = {turn.score}"
+    def account(self, played: PlayedMove) -> str:
+        """What a move does."""
+        if played.steps[0].kind == "swap":
+            return self._account_of_swap(played)
+        removal = played.steps[0]
+        color = next(iter(removed_colors(removal)))
+        padding = " " * (max(map(len, self.styles)) - len(color))
+        text = f"{len(removal.cells):>3} of {self.color_name(color)}{padding}"
+        if played.points is None:
+            return f"{text}  {tiles_left(played.board.tiles_left)}"
+        return f"{text}  {played.points:>+6}  = {played.score}"
 
-    def strip(self, turn: Turn, width: int) -> Iterator[str]:
-        """The grid at each swap or removal, then the outcome: side by side as far as they fit."""
-        stages = [(step.before, step.cells) for step in turn.steps if step.cells]
-        height = max(len(column) for column in stages[0][0])
-        grids = [self.rows(*stage, height) for stage in [*stages, (turn.board.columns, ())]]
-        across = max(1, width // (len(grids[0][-1]) + 4))
-        for k in range(0, len(grids), across):
-            rows = (
-                "    ".join(parts).rstrip() for parts in zip(*grids[k : k + across], strict=True)
-            )
-            yield textwrap.indent("\n".join(rows), "    ")
+    def _account_of_swap(self, played: PlayedMove) -> str:
+        """Such as "red swaps with blue; 3 of red and 4 of blue, then 3 of green go"."""
+        swap = played.steps[0]
+        names = [self.color_name(str(swap.before[x][y])) for (x, y), _ in swap.moved]
+        if len(names) == 2:
+            text = f"{names[0]} swaps with {names[1]}"
+        else:
+            text = f"{names[0]} moves to {swap.cells[1]}"
+        removals = []
+        for step in played.steps:
+            counts = sorted(Counter(removed_colors(step)).items())
+            if counts:
+                removals.append(" and ".join(f"{n} of {self.color_name(c)}" for c, n in counts))
+        return f"{text}; {', then '.join(removals)} go" if removals else text
+
+    def stages(self, played: PlayedMove, width: int) -> Iterator[str]:
+        """The grid at each swap or removal and then the result, side by side as far as they fit."""
+        height = max(map(len, played.steps[0].before))
+        grids = [
+            self.framed(step.before, height, step.cells) for step in played.steps if step.cells
+        ]
+        grids.append(self.framed(played.board.columns, height))
+        grid_width = len(grids[0][-1])  # that of the axis, which has no escape codes
+        side_by_side = max(1, width // (grid_width + len(_GAP)))
+        for first in range(0, len(grids), side_by_side):
+            rows = zip(*grids[first : first + side_by_side], strict=True)
+            yield textwrap.indent("\n".join(_GAP.join(row).rstrip() for row in rows), _GAP)
 
 
 def board_text(board: Board) -> str:
     """The board with its coordinates, without colors or a final line break."""
-    return _Pen(board, plain=True).start()
+    return Printer(board, plain=True).start()
 
 
 def print_board(board: Board) -> None:
-    print(printable(heading(board)), _Pen(board).start(), sep="\n")
+    print(printable(heading(board)))
+    print(Printer(board).start())
 
 
 def print_line(board: Board, moves: Iterable[Move], *, penalty: str = "none") -> None:
     """Print the board, a line for each move, and the total."""
-    line, pen = replay(board, moves, penalty=penalty), _Pen(board)
+    line = replay(board, moves, penalty=penalty)
+    printer = Printer(board)
     print_board(board)
     print()
-    for turn in turns(line):
-        print(pen.told(turn))
+    for played in played_moves(line):
+        print(printer.numbered(played))
     print(ending(line))
 
 
 def print_steps(line: Replay, width: int) -> None:
     """Like `print_line`, with the boards of each move; the tiles that act are in brackets."""
-    pen = _Pen(line.boards[0])
+    printer = Printer(line.boards[0])
     print_board(line.boards[0])
-    for turn in turns(line):
-        print(f"\n{pen.told(turn)}")
-        for strip in pen.strip(turn, width):
-            print(f"\n{strip}")
+    for played in played_moves(line):
+        print(f"\n{printer.numbered(played)}")
+        for grids in printer.stages(played, width):
+            print(f"\n{grids}")
     print(f"\n{ending(line)}")

@@ -1,17 +1,13 @@
 """The options that commands share."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from tilefall.core.registry import RULE_SETS
 from tilefall.errors import InputError
 from tilefall.formats.registry import READERS
-
-if TYPE_CHECKING:
-    from tilefall.core.board import Board
-    from tilefall.formats.grid import BadBoard
 
 RulesOption = Annotated[
     str | None,
@@ -33,21 +29,22 @@ FormatOption = Annotated[
         help=f"One of {', '.join(READERS)}. By default the content decides.",
     ),
 ]
+GoalOption = Annotated[
+    str | None,
+    typer.Option("--goal", metavar="G", help="score, clear for the fewest tiles left, or moves."),
+]
+ExactOption = Annotated[bool, typer.Option("--exact", help="Mayan: exactly that many moves.")]
+TimeOption = Annotated[
+    float | None,
+    typer.Option("--time", metavar="S", help="Seconds a board: 3 for SameGame, 10 for Mayan."),
+]
+ThreadsOption = Annotated[
+    int | None, typer.Option("--threads", metavar="N", help="By default, all cores.")
+]
+FilesArgument = Annotated[
+    list[str], typer.Argument(metavar="FILE...", help="Boards, or - for stdin.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a board.")]
-
-
-def boards_in(file: str, rules: str | None, format: str | None) -> "list[Board | BadBoard]":
-    """The boards of one of several files. A file that cannot be read counts as one bad board."""
-    from tilefall.formats.boards import read_boards
-    from tilefall.formats.grid import BadBoard
-    from tilefall.formats.sources import source_name
-
-    try:
-        return read_boards(file, rules=rules, format=format)
-    except InputError as error:
-        if not error.source:  # a bad flag, not a bad file
-            raise
-        return [BadBoard(source_name(file), error)]
 
 
 def size_in(text: str) -> tuple[int, int]:
