@@ -116,13 +116,18 @@ PUZZLE = tilefall.parse("aa.a.", rules="mayan")
 @pytest.mark.parametrize(
     ("board", "options", "found", "fault"),
     [
-        (PAIRS, {}, SearchResult(((0, 0), (0, 0)), True, 1005), "is worth 1004, not 1005"),
-        (PAIRS, {"goal": "clear"}, SearchResult(((0, 0), (0, 0)), True, 2), "is worth 0, not 2"),
-        (PAIRS, {}, SearchResult(((0, 0),), True, 4), "stops before the game is over"),
-        (PAIRS, {}, SearchResult(((9, 9),), True, 4), "is illegal at move 1"),
+        (PAIRS, {}, SearchResult(((0, 0), (0, 0)), True, 1005), "claimed score 1005 is wrong"),
+        (
+            PAIRS,
+            {"goal": "clear"},
+            SearchResult(((0, 0), (0, 0)), True, 2),
+            "2 tiles left is wrong",
+        ),
+        (PAIRS, {}, SearchResult(((0, 0),), True, 4), "the game is over is wrong"),
+        (PAIRS, {}, SearchResult(((9, 9),), True, 4), "illegal move 1"),
         (PAIRS, {}, SearchResult(None, True), "is missing"),
-        (PUZZLE, {}, SearchResult(((0, 0, "right"),), True, 1), "does not clear the board"),
-        (PUZZLE, {}, SearchResult(((3, 0, "left"),), True, 1, 2), "shorter than the 2 moves"),
+        (PUZZLE, {}, SearchResult(((0, 0, "right"),), True, 1), "do not clear the board"),
+        (PUZZLE, {}, SearchResult(((3, 0, "left"),), True, 1, 2), "lower bound 2 is wrong"),
         (
             PUZZLE,
             {"moves": 2, "exact": True},

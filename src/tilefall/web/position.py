@@ -6,7 +6,7 @@ from tilefall.core.board import Board, rules_of
 from tilefall.core.play import Replay, play, steps
 from tilefall.errors import IllegalMoveError
 from tilefall.formats.link import fragment
-from tilefall.render.story import ending
+from tilefall.render.outcomes import ending
 from tilefall.solving.record import LOST, Aim, Record, replayed, value
 from tilefall.web import wording
 from tilefall.web.requests import Json, PageBoard, PageMoves, action

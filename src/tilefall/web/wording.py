@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tilefall.core.board import rules_of
 from tilefall.core.play import Replay
 from tilefall.core.words import plural
-from tilefall.render.story import instruction, turns
+from tilefall.render.story import instruction, played_moves
 from tilefall.solving.advice import Advice
 from tilefall.solving.record import Aim, Known, counts_moves, value
 from tilefall.solving.review import Review
@@ -27,7 +27,7 @@ class Option(NamedTuple):
 
 @lru_cache(maxsize=8)
 def instructions(line: Replay) -> list[str]:
-    return [instruction(turn) for turn in turns(line)]
+    return [instruction(played) for played in played_moves(line)]
 
 
 def options(advice: Advice) -> list[Option]:
