@@ -28,21 +28,26 @@ def start_counting() -> None:
         BeamRunner.notes.append((thread_time() - began, tried / 1e6))
         return line, tried
 
-    BeamRunner.notes, BeamRunner.run = [], counting
+    BeamRunner.notes = []
+    BeamRunner.run = counting
 
 
 def counted() -> np.ndarray:
-    notes, BeamRunner.notes = BeamRunner.notes, []
-    return np.reshape(notes, (-1, 2)).sum(0)
+    """The CPU seconds and the millions of moves since the last call."""
+    totals = np.reshape(BeamRunner.notes, (-1, 2)).sum(0)
+    BeamRunner.notes = []
+    return totals
 
 
 def measure(board: tilefall.Board, time: float, count: Callable, **options: object) -> np.ndarray:
+    """Cores busy in beams, and millions of moves a second. `count` gathers the totals."""
     tilefall.solve(board, time=0.3, **options)  # warms up
     count()
     began = perf_counter()
     score = tilefall.solve(board, time=time, **options).score
     seconds = perf_counter() - began
-    cores, moves = rates = count() / seconds
+    rates = count() / seconds
+    cores, moves = rates
     print(*options, f"{seconds:.2f} s, {cores:.2f} cores, {moves:.1f} million moves/s, {score}")
     return rates
 
@@ -62,7 +67,8 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=2)
     args = parser.parse_args()
     start_counting()
-    threads, cluster = np.zeros((2, 2))
+    threads = np.zeros(2)
+    cluster = np.zeros(2)
     for puzzle in tilefall.generate("samegame", random=True, count=args.boards, seed=2):
         threads += measure(puzzle.board, args.time, counted, threads=args.cores)
         cluster += on_cluster(puzzle.board, args.time, args.cores)

@@ -1,12 +1,21 @@
 """Searching on the workers of a Dask cluster.
 
-A plan's jobs are too short to send one by one, so they run in *rounds*: a worker drives a fork of
-the plan for a second or so, and hands its lines back. No result lives on a worker, so a lost worker
-costs only its round. A search without a plan is one task, which reports what it finds as it goes.
+A search runs there in one of two ways.
+
+In rounds. A parallel search (the `plan` here) hands out jobs that are too short to send one by
+one. So each task is a *round*: a worker runs a copy of the plan for a second or so and returns its
+best lines. They are merged into the plan on this machine, from which the next copies are made.
+
+As one task. Any other search runs whole on one worker. It keeps its best result so far in a
+variable on the scheduler, where this machine reads it.
+
+If a worker is lost, Dask runs its tasks again on another. Nothing that was found is lost with it,
+as the results are on this machine or on the scheduler.
 """
 
 import contextlib
 import logging
+import math
 import pickle
 import random
 import threading
@@ -15,6 +24,7 @@ import uuid
 from collections.abc import Generator
 from concurrent.futures import Future, wait
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -27,24 +37,20 @@ from tilefall.core.search import (
     Search,
     SearchResult,
 )
-from tilefall.solving.driver import Result, Threads, run_jobs
-from tilefall.solving.workers import (
-    PATIENCE,
-    ClusterLostError,
-    WorkerLostError,
-    Workers,
-    distributed,
-)
+from tilefall.solving.driver import JobFuture, Threads, run_jobs
+from tilefall.solving.workers import WAIT_SECONDS, ClusterLostError, Workers, distributed
 
-_ROUNDS = 14  # for each worker thread and board, as far as a round can last 0.2 to 2 seconds
-_LATE = 0.03  # seconds that a round takes to reach a worker and come back
-_GRACE = 1.03  # the share of the time after which a round that is still out is dropped
-_TRIES = 3  # at a task whose workers keep dying, as they do if it takes too much memory
+_ROUNDS_PER_SEARCH = 14  # on each worker thread, unless that makes them too short or too long
+_SHORTEST_ROUND = 0.2  # seconds
+_LONGEST_ROUND = 2
+_ROUND_TRIP = 0.03  # seconds that a round takes to reach a worker and come back
+_OVERTIME = 0.03  # the share of the time limit for which the last rounds are still waited for
 
 
 def round_length(seconds: float, rng: random.Random) -> float:
     """For a search of so many seconds. Lengths differ, so that rounds do not all end at once."""
-    return min(max(seconds / _ROUNDS, 0.2), 2) * rng.uniform(0.7, 1.3)
+    typical = min(max(seconds / _ROUNDS_PER_SEARCH, _SHORTEST_ROUND), _LONGEST_ROUND)
+    return typical * rng.uniform(0.7, 1.3)
 
 
 def pooled(limits: Limits) -> Limits:
@@ -52,58 +58,82 @@ def pooled(limits: Limits) -> Limits:
     return replace(limits, memory=limits.memory * limits.threads)
 
 
-def _plan(question: Question, limits: Limits, known: SearchResult) -> ParallelSearch | None:
-    """On a worker. Making a plan compiles what its jobs need."""
-    return question.rules.parallel_search(question, limits, known)
+def _still_running(future: Future[Any]) -> bool:
+    """Wait for `future` until the next report is due, and tell whether it is still not done."""
+    return bool(wait([future], REPORT_INTERVAL).not_done)
 
 
-def _round(plan: ParallelSearch, seconds: float, start: float, end: float) -> tuple[list[Any], int]:
-    """On a worker: the part from `start` to `end` of a search of so many seconds."""
+# The next three functions run on a worker.
+
+
+def make_plan(question: Question, limits: Limits, known: SearchResult) -> ParallelSearch | None:
+    """The parallel search for this question, if it has one. This compiles what its jobs need."""
+    return question.rules.parallel_search(question, pooled(limits), known)
+
+
+def search_round(
+    plan: ParallelSearch, seconds: float, start: float, end: float
+) -> tuple[list[Any], int]:
+    """The part from second `start` to second `end` of a search of so many `seconds`."""
     budget = Budget(Limits(seconds), start)
+    deadline = 1 - _ROUND_TRIP / seconds
     with Threads(budget.limits, reserve=0) as thread:
-        for _ in run_jobs(plan, thread, budget, until=1 - _LATE / seconds, closing=end / seconds):
+        for _ in run_jobs(plan, thread, budget, until=deadline, start_until=end / seconds):
             pass
     return plan.known, budget.work
 
 
-def _whole(
-    question: Question, limits: Limits, known: SearchResult, topic: str, name: str
+def search_whole(
+    question: Question, limits: Limits, known: SearchResult, name: str
 ) -> SearchResult:
-    """On a worker: a whole search. It ends early once the event `name` is set."""
-    told = 0.0
-    with contextlib.closing(question.rules.search(question, limits, known)) as findings:
-        for found in findings:
-            if abs(found.seconds - told) > 2 * REPORT_INTERVAL:
-                told = found.seconds
-                distributed.get_worker().log_event(topic, (name, pickle.dumps(found)))
-                if distributed.Event(name).is_set():
+    """A whole search. It reports to the Dask variable `name`, and ends early on the event `name`.
+
+    If the variable is ahead of `known`, this is Dask's second try after a lost worker. A timed
+    search then goes on from there. One with an effort starts over, so as to give the same answer
+    as always, and does not report until it has caught up.
+    """
+    variable = distributed.Variable(name)
+    stop = distributed.Event(name)
+    latest = pickle.loads(variable.get(WAIT_SECONDS))
+    already_spent = limits.share(latest.seconds, latest.work)
+    start = known if limits.effort else latest
+    polled_at = -math.inf
+    with contextlib.closing(question.rules.search(question, limits, start)) as results:
+        for found in results:
+            if perf_counter() > polled_at + 2 * REPORT_INTERVAL:
+                polled_at = perf_counter()
+                if stop.is_set():
                     break
+                if limits.share(found.seconds, found.work) >= already_spent:
+                    variable.set(pickle.dumps(found))
     return found
 
 
 class Cluster:
-    """A client's workers, shared between some boards."""
+    """A Dask client's workers, shared between the searches of so many `boards`.
+
+    `search` may be called from `at_once` threads at a time. With `slots` and `start`, the cluster
+    is a `Runner` for `run_jobs`, whose jobs are rounds.
+    """
 
     def __init__(self, client: Any, boards: int) -> None:
-        self._workers, self._boards = Workers(client), boards
-        self._closed, self._lock = False, threading.Lock()
-        self._compiled: set[tuple[Any, ...]] = set()
-        self._topic = f"tilefall-{uuid.uuid4().hex}"
-        self._latest: dict[str, bytes] = {}  # from each whole search
-        client.subscribe_topic(self._topic, lambda event: self._latest.update([event[1]]))
-        self.at_once = max(1, min(boards, sum(self._workers.threads().values())))
+        self._workers = Workers(client)
+        self._boards_left = boards
+        self._boards_lock = threading.Lock()
+        self._compiled_shapes: set[tuple[int, int, int]] = set()  # width, height and colors
+        self._closed = False
+        self.at_once = max(1, min(boards, self._total_threads()))
 
     def close(self) -> None:
+        """End the searches that are still running."""
         self._closed = True
-        with contextlib.suppress(Exception):  # the scheduler may be gone
-            self._workers.client.unsubscribe_topic(self._topic)
 
     def search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
         """As `Rules.search`. If the cluster is lost, a line that was found is still the answer."""
         found = known
         try:
-            with contextlib.closing(self._search(question, limits, known)) as findings:
-                for found in findings:
+            with contextlib.closing(self._search(question, limits, known)) as results:
+                for found in results:
                     yield found
                     if self._closed:
                         return
@@ -112,96 +142,110 @@ class Cluster:
                 raise
             logging.getLogger("tilefall").warning("%s; this is the best line until then", error)
         finally:
-            with self._lock:
-                self._boards = max(1, self._boards - 1)
+            with self._boards_lock:
+                self._boards_left -= 1
+
+    def slots(self) -> int:
+        """One board's share of the worker threads."""
+        searching = max(1, min(self._boards_left, self.at_once))
+        return max(1, self._total_threads() // searching)
+
+    def start(self, plan: ParallelSearch, budget: Budget) -> JobFuture:
+        """Start a round."""
+        seconds = budget.limits.time or 0
+        now = budget.seconds
+        end = now + round_length(seconds, random.Random())
+        return self._workers.submit(search_round, plan.fork(budget.spent), seconds, now, end)
+
+    def _total_threads(self) -> int:
+        return sum(self._workers.threads().values())
 
     def _search(self, question: Question, limits: Limits, known: SearchResult) -> Search:
-        for _ in range(_TRIES):
-            yield from self._await_worker(known)
-            share = replace(limits, threads=max(1, self.slots()))
-            with contextlib.suppress(WorkerLostError):
-                plan = None if limits.effort else (yield from self._begin(question, share, known))
-                if plan:
-                    return (yield from self._in_rounds(plan, Budget(limits, known.seconds)))
-                with contextlib.closing(self._in_one_task(question, share, known)) as findings:
-                    for known in findings:
-                        yield known
-                return
-        raise ClusterLostError("the cluster lost every worker that tried this board")
+        yield from self._wait_for_a_worker(known)
+        limits = replace(limits, threads=self.slots())
+        plan = None
+        if not limits.effort:  # rounds depend on timing, which the answer to an effort must not
+            plan = yield from self._prepare_plan(question, limits, known)
+        if plan:
+            yield from self._search_in_rounds(plan, Budget(limits, known.seconds))
+        else:
+            yield from self._search_in_one_task(question, limits, known)
 
-    def _await_worker(self, found: SearchResult) -> Search:
-        if not self._workers.threads():
-            note = f"the cluster has lost its last worker; waiting {PATIENCE} s for another"
-            logging.getLogger("tilefall").warning(note)
-        deadline = perf_counter() + PATIENCE
+    def _wait_for_a_worker(self, found: SearchResult) -> Search:
+        """A search must keep yielding, or it cannot be stopped. So this yields the best so far."""
+        if self._workers.threads():
+            return
+        logging.getLogger("tilefall").warning(
+            f"the cluster has lost its last worker; waiting {WAIT_SECONDS} s for another"
+        )
+        deadline = perf_counter() + WAIT_SECONDS
         while not self._workers.threads():
             if perf_counter() > deadline:
                 raise ClusterLostError("the Dask scheduler has no workers")
             yield found
             time.sleep(REPORT_INTERVAL)
 
-    def _await(
+    def _wait_for_result(
         self, future: Future[Any], found: SearchResult
     ) -> Generator[SearchResult, None, Any]:
         try:
-            while wait([future], REPORT_INTERVAL).not_done:
-                self._workers.threads()
+            while _still_running(future):
                 yield found
+                yield from self._wait_for_a_worker(found)
             return future.result()
         finally:
             future.cancel()
 
-    def _begin(
+    def _prepare_plan(
         self, question: Question, limits: Limits, known: SearchResult
     ) -> Generator[SearchResult, None, ParallelSearch | None]:
-        """The plan, if there is one. Every worker then compiles for it before the clock starts."""
-        board, request = question.board, (_plan, question, pooled(limits), known)
-        plan = yield from self._await(self._workers.submit(*request), known)
-        kind = board.width, board.height, len(board.colors)
-        if plan and kind not in self._compiled:
-            for future in [
-                self._workers.submit(*request, address=a) for a in self._workers.threads()
-            ]:
-                yield from self._await(future, known)
-            self._compiled.add(kind)
+        """The plan, if there is one. Every worker then compiles for it, before the clock starts."""
+        submit = partial(self._workers.submit, make_plan, question, limits, known)
+        plan = yield from self._wait_for_result(submit(), known)
+        board = question.board
+        shape = board.width, board.height, len(board.colors)
+        if plan and shape not in self._compiled_shapes:
+            compiling = [submit(address=address) for address in self._workers.threads()]
+            for future in compiling:
+                yield from self._wait_for_result(future, known)
+            self._compiled_shapes.add(shape)
         return plan
 
-    def _in_one_task(self, question: Question, limits: Limits, known: SearchResult) -> Search:
-        threads = min([limits.threads, *self._workers.threads().values()])
-        name, limits = f"tilefall-{uuid.uuid4().hex}", replace(limits, threads=threads)
-        future = self._workers.submit(_whole, question, limits, known, self._topic, name)
-        try:
-            for _ in self._await(future, known):
-                yield pickle.loads(self._latest[name]) if name in self._latest else known
-            yield future.result()
-        finally:
-            self._latest.pop(name, None)
-            if not future.done() or future.cancelled():
-                with contextlib.suppress(Exception):  # the scheduler may be gone
-                    distributed.Event(name, self._workers.client).set()
-
-    def _in_rounds(self, plan: ParallelSearch, budget: Budget) -> Search:
-        closing = 1 - _LATE / (budget.limits.time or 1)
-        while True:
-            yield budget.report(plan.found)
-            yield from run_jobs(plan, self, budget, _GRACE, closing)
-            if plan.proven or budget.spent >= closing:
-                break
-            # No worker is left. Until another comes, the clock stands where the last was seen.
-            budget.earlier += max(self._workers.last_seen - budget.began, 0)
-            budget.began = perf_counter()
-            yield from self._await_worker(budget.report(plan.found))
-            budget.began = perf_counter()
+    def _search_in_rounds(self, plan: ParallelSearch, budget: Budget) -> Search:
+        yield budget.report(plan.found)
+        last_start = 1 - _ROUND_TRIP / (budget.limits.time or 1)
+        rounds = run_jobs(plan, self, budget, until=1 + _OVERTIME, start_until=last_start)
+        with contextlib.closing(rounds):
+            for found in rounds:
+                yield found
+                if not self._workers.threads():
+                    yield from self._wait_for_a_worker(found)
+                    # The wait was no search, so the clock is set back.
+                    budget.earlier = found.seconds
+                    budget.began = perf_counter()
         yield budget.report(plan.found)
 
-    def slots(self) -> int:
-        """A board's share of the worker threads."""
-        threads = sum(self._workers.threads().values())
-        return threads and max(1, threads // min(self._boards, self.at_once))
-
-    def start(self, plan: ParallelSearch, budget: Budget) -> Result:
-        seconds, now = budget.limits.time or 0, budget.seconds
-        length = round_length(seconds, random.Random())
-        return self._workers.submit(
-            _round, plan.fork(budget.spent), seconds, now, now + length, lost=([], 0)
-        )
+    def _search_in_one_task(
+        self, question: Question, limits: Limits, known: SearchResult
+    ) -> Search:
+        # Dask may pick any worker, so the task uses no more threads than the smallest has.
+        threads = min([limits.threads, *self._workers.threads().values()])
+        limits = replace(limits, threads=threads)
+        name = f"tilefall-{uuid.uuid4().hex}"
+        variable = distributed.Variable(name, self._workers.client)
+        with self._workers.connected():
+            variable.set(pickle.dumps(known._replace(work=0)))  # each search counts its own work
+        future = self._workers.submit(search_whole, question, limits, known, name)
+        try:
+            while _still_running(future):
+                with self._workers.connected():
+                    found = pickle.loads(variable.get(WAIT_SECONDS))
+                yield found
+                yield from self._wait_for_a_worker(found)
+            yield future.result()
+        finally:
+            was_running = future.cancel()
+            with contextlib.suppress(ClusterLostError), self._workers.connected():
+                if was_running:  # Dask cannot interrupt a task that has started
+                    distributed.Event(name, self._workers.client).set()
+                variable.delete()

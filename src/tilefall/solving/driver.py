@@ -1,4 +1,9 @@
-"""The one loop that carries out a plan, whether its jobs run on threads or on a cluster."""
+"""The loop that runs a parallel search, on threads or on a cluster.
+
+A parallel search (the `plan` here) does no searching itself. It hands out short jobs, such as one
+beam search each, and learns from the lines that they return. `run_jobs` keeps a `Runner` busy with
+those jobs, passes the results back, and reports progress.
+"""
 
 import math
 from collections import deque
@@ -8,32 +13,36 @@ from typing import Any, Protocol
 from tilefall.core.search import REPORT_INTERVAL, Budget, Limits, ParallelSearch, Search
 from tilefall.solving.pool import Pool, first_done
 
-# Under an effort, job k is planned from the results up to k - AHEAD and no others, so the answer
-# does not depend on timing or on the number of threads.
+# When the limit is an effort (a number of positions), the answer must not depend on timing or on
+# the number of threads. So this many jobs are always under way, and results are taken in order:
+# job k is planned from the results up to job k - AHEAD, and from no others.
 AHEAD = 8
 
-Result = Future[tuple[list[Any], int]]
+JobFuture = Future[tuple[list[Any], int]]  # the lines found, and the number of positions searched
 
 
 class Runner(Protocol):
     """A place where jobs run."""
 
     def slots(self) -> int:
-        """How many should be under way now."""
+        """How many jobs should be under way now."""
 
-    def start(self, plan: ParallelSearch, budget: Budget) -> Result: ...
+    def start(self, plan: ParallelSearch, budget: Budget) -> JobFuture:
+        """Start the plan's next job."""
 
 
 class Threads(Pool):
+    """A `Runner` on this machine's threads."""
+
     def __init__(self, limits: Limits, reserve: int = 1) -> None:
-        """With a job in `reserve`, no thread waits for the next one to be planned."""
+        """`reserve` more jobs wait in the queue, so that no thread idles while one is planned."""
         self._slots = AHEAD if limits.effort else limits.threads + reserve
         super().__init__(min(limits.threads, self._slots))
 
     def slots(self) -> int:
         return self._slots
 
-    def start(self, plan: ParallelSearch, budget: Budget) -> Result:
+    def start(self, plan: ParallelSearch, budget: Budget) -> JobFuture:
         return self.begin(plan.next_job(budget.spent))
 
 
@@ -42,22 +51,27 @@ def run_jobs(
     runner: Runner,
     budget: Budget,
     until: float = 1,
-    closing: float = math.inf,
+    start_until: float = math.inf,
 ) -> Search:
-    """Run jobs until the plan is proven, the share `until` is spent, or none is under way.
+    """Run jobs until the best line is proven, or the share `until` of the budget is spent.
 
-    After the share `closing`, no job is started.
+    After the share `start_until` no job is started, and the run ends with the last one under way.
     """
-    pending: deque[Result] = deque()
+    pending: deque[JobFuture] = deque()
     in_order = budget.limits.effort is not None
     try:
-        while not plan.proven and (spent := budget.spent) < until:
-            for _ in range(runner.slots() - len(pending) if spent < closing else 0):
-                pending.append(runner.start(plan, budget))
+        while not plan.proven:
+            spent = budget.spent
+            if spent >= until:
+                return
+            if spent < start_until:
+                for _ in range(runner.slots() - len(pending)):
+                    pending.append(runner.start(plan, budget))
             if not pending:
                 return
-            patience = min(REPORT_INTERVAL / 2, (until - spent) * (budget.limits.time or math.inf))
-            if future := first_done([pending[0]] if in_order else pending, patience):
+            seconds_left = (until - spent) * (budget.limits.time or math.inf)
+            awaited = [pending[0]] if in_order else pending
+            if future := first_done(awaited, min(REPORT_INTERVAL / 2, seconds_left)):
                 pending.remove(future)
                 lines, work = future.result()
                 budget.work += work
@@ -65,6 +79,7 @@ def run_jobs(
             if budget.report_is_due:
                 yield budget.report(plan.found)
     finally:
+        # A running job cannot be cancelled, so it is told to return at once.
         plan.halt(True)
         wait([future for future in pending if not future.cancel()])
         plan.halt(False)

@@ -1,4 +1,8 @@
-"""Threads for a search. A browser has none, so there a job runs when it is waited for."""
+"""A thread pool that also works in a browser.
+
+Python has no threads there, so a job is put off until it is waited for, and then runs in the
+waiting thread.
+"""
 
 import sys
 from collections.abc import Callable, Collection
@@ -9,6 +13,8 @@ IN_BROWSER = sys.platform == "emscripten"
 
 
 class _Deferred(Future[Any]):
+    """A job that `first_done` will run."""
+
     def __init__(self, job: Callable[[], Any]) -> None:
         super().__init__()
         self.job = job
@@ -16,12 +22,14 @@ class _Deferred(Future[Any]):
 
 class Pool(ThreadPoolExecutor):
     def begin(self, job: Callable[[], Any]) -> Future[Any]:
+        """Like `submit`. Wait for the future with `first_done`, or in a browser it never runs."""
         return _Deferred(job) if IN_BROWSER else self.submit(job)
 
 
-def first_done(futures: Collection[Future[Any]], patience: float | None = None) -> Any:
-    """The first of `futures` that is done, as soon as one is, or None after `patience` seconds."""
-    if isinstance(first := next(iter(futures)), _Deferred):
-        first.set_result(first.job())
-    wait(futures, patience, FIRST_COMPLETED)
+def first_done(futures: Collection[Future[Any]], timeout: float | None = None) -> Any:
+    """The first of `futures` that is done, as soon as one is, or None after `timeout` seconds."""
+    oldest = next(iter(futures))
+    if isinstance(oldest, _Deferred):
+        oldest.set_result(oldest.job())
+    wait(futures, timeout, FIRST_COMPLETED)
     return next((future for future in futures if future.done()), None)

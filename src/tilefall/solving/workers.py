@@ -1,13 +1,20 @@
-"""A Dask cluster's workers: checking that they can search, and running tasks on them."""
+"""Talking to a Dask cluster: finding the workers that have our tilefall, and sending them tasks.
+
+Each task is sent with the list of workers that have our version. Dask's scheduler picks one of
+them, and runs the task again on another if that one is lost. Dask cannot add to the list later, so
+if every worker on it is gone, the task is sent again with a new list.
+"""
 
 import contextlib
 import logging
+import math
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import CancelledError, Future, InvalidStateError
+from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from tilefall.errors import InputError, MissingExtraError, TilefallError
 
@@ -16,38 +23,38 @@ try:
 except ImportError:
     raise MissingExtraError("solving on a cluster", "cluster") from None
 
-PATIENCE = 5  # seconds to wait for a scheduler, or for a worker when there is none
-_CENSUS = 0.25  # seconds between counts of the workers
+WAIT_SECONDS = 5  # for a scheduler, or for a worker when there is none
+_REFRESH_SECONDS = 0.25  # how long the list of workers is used before it is fetched again
 
 
 class ClusterLostError(TilefallError):
-    """The scheduler is gone, or has no workers."""
-
-
-class WorkerLostError(Exception):
-    """A task ended with its worker."""
+    """The cluster cannot go on: its scheduler is gone, or no worker can do the task."""
 
 
 @contextlib.contextmanager
 def connect(address: str) -> Iterator[Any]:
-    for name in "distributed", "distributed.client":  # we say it ourselves, once
+    """A Dask client for the scheduler at `address`."""
+    for name in "distributed", "distributed.client":  # their logs would repeat our messages
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        reason = (
-            "no answer" if isinstance(error, OSError) else "not an address like tcp://host:8786"
-        )
-        raise InputError(f"cannot reach a Dask scheduler there: {reason}", address) from None
+        client = distributed.Client(address, timeout=WAIT_SECONDS, set_as_default=False)
+    except OSError:
+        raise InputError("cannot reach a Dask scheduler there: no answer", address) from None
+    except (ValueError, TypeError):
+        cause = "cannot reach a Dask scheduler there: not an address like tcp://host:8786"
+        raise InputError(cause, address) from None
     with client:
         yield client
 
 
-def _probe() -> Callable[[], str | None]:
-    """A function that names the installed tilefall. Being nested, it travels as code, and so it
-    also runs where there is none."""
+def _version_probe() -> Callable[[], str | None]:
+    """A function that returns the version and a hash of the installed tilefall, if there is one.
 
-    def installed() -> str | None:
+    Dask sends a top-level function by its name, but a nested one with its code. So this one also
+    runs on a machine without tilefall.
+    """
+
+    def installed_version() -> str | None:
         import hashlib
         import pathlib
 
@@ -55,115 +62,144 @@ def _probe() -> Callable[[], str | None]:
             import tilefall
         except ImportError:
             return None
-        files = sorted(pathlib.Path(tilefall.__file__).parent.rglob("*.py"), key=lambda p: p.parts)
-        source = b"".join(path.read_bytes() for path in files).replace(b"\r", b"")
-        return f"{tilefall.__version__} (source {hashlib.sha256(source).hexdigest()[:8]})"
+        package = pathlib.Path(tilefall.__file__).parent
+        files = sorted(package.rglob("*.py"), key=lambda path: path.parts)
+        source = b"".join(path.read_bytes() for path in files)
+        digest = hashlib.sha256(source.replace(b"\r", b"")).hexdigest()  # the same on Windows
+        return f"{tilefall.__version__} (source {digest[:8]})"
 
-    return installed
+    return installed_version
 
 
-class _Task(NamedTuple):
-    address: str
-    remote: Any  # Dask's future; Dask drops a task whose future nobody holds
-    lose: Callable[[], None]
+@dataclass
+class _Task:
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    candidates: frozenset[str] = frozenset()  # the addresses of the workers that may run it
+    dask_future: Any = None
 
 
 class Workers:
-    """The workers that have our version of tilefall. They come and go."""
+    """The workers that have our version of tilefall. They may join and leave at any time."""
 
     def __init__(self, client: Any) -> None:
-        self.client, self._ours, self._lock = client, _probe()(), threading.RLock()
-        self._faults: dict[str, str | None] = {}  # of every worker met so far
-        self._tasks: dict[Future[Any], _Task] = {}
+        """Raises an error if there is no worker, or if any part has another version."""
+        self.client = client
+        self._version = _version_probe()()
+        self._lock = threading.Lock()  # each board's search calls from its own thread
+        self._has_our_version: dict[str, bool] = {}  # by address, for every worker checked so far
         self._threads: dict[str, int] = {}
-        self._counted = self.last_seen = -_CENSUS
-        with self._talking():
-            if fault := self._fault("the Dask scheduler", client.run_on_scheduler(_probe())):
-                raise TilefallError(fault)
+        self._refreshed_at = -math.inf
+        self._tasks: dict[Future[Any], _Task] = {}  # those that are not done
+        with self.connected():
+            theirs = client.run_on_scheduler(_version_probe())
+            if mismatch := self._mismatch("the Dask scheduler", theirs):
+                raise TilefallError(mismatch)
             try:
-                client.wait_for_workers(1, timeout=PATIENCE)
+                client.wait_for_workers(1, timeout=WAIT_SECONDS)
             except TimeoutError:
                 raise ClusterLostError("the Dask scheduler has no workers") from None
-            for fault in self._meet(list(client.nthreads())):
-                raise TilefallError(fault)
+            if mismatches := self._refresh():
+                raise TilefallError(mismatches[0])
 
     @contextlib.contextmanager
-    def _talking(self) -> Iterator[None]:
+    def connected(self) -> Iterator[None]:
+        """Around calls to the scheduler. Raises ClusterLostError if it is gone."""
+        lost = ClusterLostError("the connection to the Dask scheduler was lost")
+        if self.client.status != "running":
+            raise lost
         try:
-            if self.client.status != "running":
-                raise OSError
             yield
         except (OSError, CancelledError):
-            raise ClusterLostError("the connection to the Dask scheduler was lost") from None
+            raise lost from None
 
-    def _fault(self, who: str, theirs: object) -> str | None:
-        if theirs == self._ours:
+    def _mismatch(self, who: str, theirs: object) -> str | None:
+        """The message for `who`, unless their answer to the probe is our version."""
+        if theirs == self._version:
             return None
         has = f"has tilefall {theirs}" if isinstance(theirs, str) else "cannot import tilefall"
-        return f"{who} {has}; install this version there: {self._ours}"
+        return f"{who} {has}; install this version there: {self._version}"
 
-    def _meet(self, addresses: list[str]) -> list[str]:
-        """Check the workers that are new, and return their faults."""
-        new = [address for address in addresses if address not in self._faults]
-        replies = self.client.run(_probe(), workers=new, on_error="return") if new else {}
-        for address, reply in replies.items():
-            if not isinstance(reply, OSError):  # else it has left again
-                self._faults[address] = self._fault(f"the Dask worker at {address}", reply)
-        return [fault for address in new if (fault := self._faults.get(address))]
+    def _refresh(self) -> list[str]:
+        """Fetch the list of workers. Returns a message for each new one with another version."""
+        present = self.client.nthreads()
+        new = [address for address in present if address not in self._has_our_version]
+        replies = self.client.run(_version_probe(), workers=new, on_error="return") if new else {}
+        mismatches = []
+        for address, theirs in replies.items():
+            if isinstance(theirs, OSError):  # it has already left
+                continue
+            mismatch = self._mismatch(f"the Dask worker at {address}", theirs)
+            self._has_our_version[address] = mismatch is None
+            if mismatch:
+                mismatches.append(mismatch)
+        self._threads = {
+            address: count
+            for address, count in present.items()
+            if self._has_our_version.get(address)
+        }
+        self._refreshed_at = perf_counter()
+        return mismatches
 
     def threads(self) -> dict[str, int]:
-        """Each worker's number of threads. The tasks of a worker that has left fail."""
-        with self._lock, self._talking():
-            if perf_counter() > self._counted + _CENSUS:
-                present = self.client.nthreads()
-                for fault in self._meet(list(present)):
-                    logging.getLogger("tilefall").warning("%s; going on without it", fault)
-                self._threads = {
-                    a: n for a, n in present.items() if self._faults.get(a, "") is None
-                }
-                self._counted = perf_counter()
-                self.last_seen = self._counted if self._threads else self.last_seen
-                for task in list(self._tasks.values()):
-                    if task.address not in present:
-                        task.lose()
+        """Each worker's number of threads, by its address."""
+        with self._lock, self.connected():
+            if perf_counter() > self._refreshed_at + _REFRESH_SECONDS:
+                for mismatch in self._refresh():
+                    logging.getLogger("tilefall").warning("%s; going on without it", mismatch)
+                for future, task in list(self._tasks.items()):
+                    if task.candidates.isdisjoint(self._threads):
+                        self._send(future, task, self._threads)
             return self._threads
 
     def submit(
-        self, function: Any, *args: Any, address: str | None = None, lost: Any = None
+        self, function: Callable[..., Any], *args: Any, address: str | None = None
     ) -> Future[Any]:
-        """Start a task there, or else on the idlest worker, so that it waits behind no other.
+        """Run `function(*args)` on a worker: the one at `address`, if given and while it lives.
 
-        If the worker leaves, the result is `lost`, or without that a WorkerLostError.
+        Searches wait on the standard library's futures, so this returns one of those.
         """
         future: Future[Any] = Future()
-
-        def settle(outcome: Any) -> None:
-            with contextlib.suppress(InvalidStateError):  # it was cancelled, or settled before
-                (future.set_exception if isinstance(outcome, Exception) else future.set_result)(
-                    outcome
-                )
-
-        def lose() -> None:
-            settle(lost or WorkerLostError())
-
-        def pass_on(remote: Any) -> None:
-            try:
-                settle(remote.result(PATIENCE))
-            except (distributed.KilledWorker, CancelledError, OSError):
-                lose()
-            except ImportError as error:
-                settle(TilefallError(f"on a Dask worker: {error}"))
-            except Exception as error:
-                settle(error)
-
-        with self._lock, self._talking():
-            idle = Counter(self._threads)
-            idle.subtract(task.address for task in list(self._tasks.values()))
-            if address := address or max(self._threads, key=idle.__getitem__, default=None):
-                remote = self.client.submit(function, *args, workers=address, pure=False)
-                self._tasks[future] = _Task(address, remote, lose)
-                future.add_done_callback(self._tasks.pop)
-                remote.add_done_callback(pass_on)
-            else:
-                lose()
+        with self._lock, self.connected():
+            task = self._tasks[future] = _Task(function, args)
+            future.add_done_callback(self._forget)
+            self._send(future, task, [address] if address else self._threads)
         return future
+
+    def _send(self, future: Future[Any], task: _Task, candidates: Collection[str]) -> None:
+        if not candidates:  # `threads` sends it once there is a worker
+            return
+        earlier = task.dask_future
+        task.candidates = frozenset(candidates)
+        task.dask_future = self.client.submit(
+            task.function, *task.args, workers=list(candidates), pure=False
+        )
+        task.dask_future.add_done_callback(partial(self._copy_outcome, future, task))
+        if earlier:
+            earlier.release()
+
+    def _forget(self, future: Future[Any]) -> None:
+        """Lets Dask drop the task's result, or the task itself if it has not started."""
+        task = self._tasks.pop(future)
+        if task.dask_future:
+            task.dask_future.release()
+
+    def _copy_outcome(self, future: Future[Any], task: _Task, dask_future: Any) -> None:
+        result = None
+        failure: Exception | None = None
+        try:
+            with self.connected():
+                result = dask_future.result()
+        except distributed.KilledWorker:  # Dask has given up, as when a task takes too much memory
+            failure = ClusterLostError("the cluster lost every worker that tried this board")
+        except ImportError as error:
+            failure = TilefallError(f"on a Dask worker: {error}")
+        except Exception as error:
+            failure = error
+        if dask_future is not task.dask_future:  # it has been sent again
+            return
+        with contextlib.suppress(InvalidStateError):  # the future was cancelled
+            if failure:
+                future.set_exception(failure)
+            else:
+                future.set_result(result)
