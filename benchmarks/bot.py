@@ -1,4 +1,8 @@
-"""The CodinGame bot's turn times as shares of the limits, in a plain game and a meddled one."""
+"""How much of its time limits the CodinGame bot uses.
+
+It plays one plain game, and one in which the referee makes every other move, so that the bot has
+to search again each turn.
+"""
 
 import runpy
 import sys
@@ -6,13 +10,17 @@ from pathlib import Path
 
 referee = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "referee.py"))["referee"]
 BOT = [sys.executable, "-m", "tilefall", "bot", "codingame"]
+FIRST_TURN_LIMIT = 20  # seconds
+LATER_TURN_LIMIT = 0.05
 
 if __name__ == "__main__":
     referee([*BOT, "--time", "0.1"], 0, False)  # fills the compile cache
     for meddle in False, True:
         game, (first, *later) = referee(BOT, 1, meddle)
+        slowest = max(later)
         print(
             f"{'replanning' if meddle else 'plain'}: score {game.score}; "
-            f"first turn {first:.2f} s ({first / 20:.0%} of its limit), "
-            f"slowest of {len(later)} later {max(later) * 1000:.1f} ms ({max(later) / 0.05:.0%})"
+            f"first turn {first:.2f} s ({first / FIRST_TURN_LIMIT:.0%} of its limit), "
+            f"slowest of {len(later)} later {slowest * 1000:.1f} ms "
+            f"({slowest / LATER_TURN_LIMIT:.0%})"
         )

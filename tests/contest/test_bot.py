@@ -1,3 +1,5 @@
+"""The CodinGame bot, against the example referee."""
+
 import runpy
 import sys
 

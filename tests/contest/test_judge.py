@@ -1,3 +1,5 @@
+"""The judges, against the contests' data and independent programs."""
+
 import subprocess
 import sys
 from itertools import islice

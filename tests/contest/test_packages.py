@@ -1,3 +1,5 @@
+"""Test sets laid out for Hydro, Luogu and Kattis."""
+
 import os
 import shutil
 import subprocess

@@ -1,3 +1,5 @@
+"""The stress test, on programs with known mistakes and on broken ones."""
+
 import os
 import re
 from itertools import islice
@@ -10,16 +12,17 @@ from tests.helpers.contests import PYTHON, contestant, is_contest_input
 from tests.helpers.paths import EXAMPLES
 from tilefall import InputError, parse
 from tilefall.contest.mayan import cases as mayan_cases
-from tilefall.contest.mayan import faults
+from tilefall.contest.mayan import failures
+from tilefall.contest.outputs import extra_output
 from tilefall.contest.stress import advice, report
 from tilefall.contest.stress.program import IOFiles, run
-from tilefall.contest.stress.tester import StressTester, extra_output
+from tilefall.contest.stress.tester import StressTester
 from tilefall.contest.testset import make_tests
 
-WRONG = "Wrong answer: (a solution missed|not the first solution)"
+WRONG_ANSWER = "Wrong answer: (a solution missed|not the first solution)"
 
 
-def shrunk(problem, *mistakes, **options):
+def found_and_shrunk(problem, *mistakes, **options):
     tester = StressTester(problem, contestant(problem, *mistakes), timeout=60, **options)
     tester.run_generated_cases(seed=0, seconds=120)
     tester.shrink()
@@ -35,12 +38,12 @@ def shrunk(problem, *mistakes, **options):
         ("early-clear", 6, "Disputed point: clearing early"),
         ("left-first", 6, r"Disputed point: right before left\."),
         # Crossing runs take five tiles of one color and need a second color to stand on.
-        ("one-run-at-a-time", 9, WRONG),
-        ("no-cascade", 6, WRONG),
+        ("one-run-at-a-time", 9, WRONG_ANSWER),
+        ("no-cascade", 6, WRONG_ANSWER),
     ],
 )
 def test_mayan_mistakes_are_found_and_shrunk(mistake, most_tiles, cause):
-    tester = shrunk("mayan", mistake)
+    tester = found_and_shrunk("mayan", mistake)
     board = parse(tester.failure.input)
     assert is_contest_input(board)
     assert board.tiles_left <= most_tiles
@@ -49,7 +52,7 @@ def test_mayan_mistakes_are_found_and_shrunk(mistake, most_tiles, cause):
 
 @pytest.mark.parametrize("mistake", ["zero-is-empty", "upside-down", "close-by-one", "stop-at-win"])
 def test_uva339_mistakes_are_found_and_shrunk(mistake):
-    tester = shrunk("uva339", mistake)
+    tester = found_and_shrunk("uva339", mistake)
     ((board, picks),) = tester.failure.case
     assert board.tiles_left <= 4
     assert len(picks) <= 2
@@ -57,7 +60,7 @@ def test_uva339_mistakes_are_found_and_shrunk(mistake):
 
 
 def test_a_uva758_mistake_is_found():
-    tester = shrunk("uva758", "lowest-first")
+    tester = found_and_shrunk("uva758", "lowest-first")
     assert len(tester.failure.case) == 1
     assert "The board before that line" in report.failed(tester)
 
@@ -83,7 +86,7 @@ def test_mayan_cases_are_contest_inputs():
 )
 def test_mayan_diagnoses(output, cause):
     board = parse("2\n1 0\n1 0\n0\n1 0\n0")
-    headline, *boards = faults.explain(board, ["0 0 1", "3 0 -1"], output.split("/"))
+    headline, *boards = failures.explain(board, ["0 0 1", "3 0 -1"], output.split("/"))
     assert cause in headline
     assert "part here" in boards[0]
 
@@ -163,7 +166,7 @@ def test_lenient_looks_past_a_disputed_point_to_the_mistake(problem, reading, mi
     strict.shrink()
     assert "Accepted programs differ on" in report.failed(strict)
     assert "Add --lenient" in report.failed(strict)
-    tester = shrunk(problem, mistake, reading, lenient=True)
+    tester = found_and_shrunk(problem, mistake, reading, lenient=True)
     assert report.failed(tester).startswith("Wrong answer")
     assert (
         run(contestant(problem, reading), tester.failure.input, 60).output
@@ -184,14 +187,14 @@ def test_lenient_looks_past_a_disputed_point_to_the_mistake(problem, reading, mi
     ],
 )
 def test_only_the_other_reading_is_called_disputed(case, output, points):
-    assert faults.disputes(parse(case.replace("/", "\n")), output.split("/")) == points
+    assert failures.disputes(parse(case.replace("/", "\n")), output.split("/")) == points
 
 
 READ, WRITE = "sys.stdin = open('mayan.in')", "sys.stdout = open('mayan.out', 'w')"
-WAYS = {"": [], "--files": [READ, WRITE], "--reads-file": [READ], "--writes-file": [WRITE]}
+REDIRECTIONS = {"": [], "--files": [READ, WRITE], "--reads-file": [READ], "--writes-file": [WRITE]}
 
 
-def with_lines(folder, problem, before=(), after=()):
+def contestant_with_lines(folder, problem, before=(), after=()):
     code = Path(contestant(problem)[-1]).read_text()
     (folder / "mine.py").write_text("\n".join(["import sys", *before, code, *after]))
     return [*PYTHON, "mine.py"]
@@ -203,7 +206,7 @@ def with_lines(folder, problem, before=(), after=()):
      ("--writes-file", "--files")],
 )  # fmt: skip
 def test_a_program_that_uses_other_files_is_told_how_to_go_on(cli, tmp_path, needed, given):
-    program = with_lines(tmp_path, "mayan", WAYS[needed])
+    program = contestant_with_lines(tmp_path, "mayan", REDIRECTIONS[needed])
     (tmp_path / "mayan.in").write_text("1 1 0 0 0 0 0")  # left from the student's own try
     (tmp_path / "case").write_text("1 1 0 1 0 0 1 0 0")
 
@@ -212,8 +215,8 @@ def test_a_program_that_uses_other_files_is_told_how_to_go_on(cli, tmp_path, nee
         return cli("stress", "P1312", *words, cwd=tmp_path)
 
     failed = stress(given)
-    reads = "mayan.in" if READ in WAYS[needed] else "stdin"
-    writes = "mayan.out" if WRITE in WAYS[needed] else "stdout"
+    reads = "mayan.in" if READ in REDIRECTIONS[needed] else "stdin"
+    writes = "mayan.out" if WRITE in REDIRECTIONS[needed] else "stdout"
     assert failed.returncode == 1
     assert failed.stdout.startswith(
         f"Wrong place: your program reads {reads} and writes to {writes}"
@@ -236,7 +239,8 @@ PAUSE = "sys.stdout.flush(); sys.stdout.buffer.write('请按任意键继续. . .
     ids=["pause", "prompt"],
 )
 def test_extra_output_is_told_from_a_wrong_answer(cli, tmp_path, problem, before, after, told):
-    program, given = with_lines(tmp_path, problem, before, after), EXAMPLES / f"{problem}.in"
+    program = contestant_with_lines(tmp_path, problem, before, after)
+    given = EXAMPLES / f"{problem}.in"
     result = cli("stress", problem, "--input", given, "--", *program, cwd=tmp_path)
     assert result.stdout.startswith(f"Extra output: the answer is right, but {told}.")
     assert "\ufffd" not in result.stdout
@@ -258,12 +262,11 @@ def test_a_crash_on_one_far_pick_is_found(tmp_path, pick):
 
 
 def test_advice_on_windows(tmp_path, monkeypatch):
-    monkeypatch.setattr(advice, "_ON_WINDOWS", True)
     monkeypatch.chdir(tmp_path)
     for name, cure in [("a b.cpp", 'a b.exe" "a b.cpp"`'), ("x.py", "`-- python x.py`")]:
         Path(name).touch()
-        assert cure in str(advice.unrunnable(name, OSError()))
-    assert advice.crash(3221225477).startswith("access violation")
+        assert cure in str(advice.cannot_start(name, OSError(), windows=True))
+    assert advice.crash_cause(0xC0000005).startswith("access violation")
 
 
 def test_endless_output_to_a_file_is_stopped():

@@ -1,3 +1,5 @@
+"""Test sets: a right program passes them, and each known mistake fails one."""
+
 import os
 from functools import cache
 from itertools import islice
@@ -18,11 +20,11 @@ MISTAKES = {
     "uva758": "lowest-first highest-first lowest-names never-close close-by-one no-bonus one-ball "
     "silent-without-moves score-kept",
 }
-READINGS = {"mayan": "no-equal-swap early-clear left-first", "uva339": "stop-at-zero"}
+OTHER_READINGS = {"mayan": "no-equal-swap early-clear left-first", "uva339": "stop-at-zero"}
 
 
 @cache
-def made(problem):
+def usual_set(problem):
     return testset.make_tests(problem, 20, seed=0, lenient=False)
 
 
@@ -30,40 +32,40 @@ def fails(problem, test, *mistakes):
     return run(contestant(problem, *mistakes), test.input, 60).output != test.output
 
 
-def quick(problem):
+def quick_tests(problem):
     """The tests that a program in Python finishes at once."""
-    return [test for test in made(problem) if problem != "mayan" or test.input[0] < "4"]
+    return [test for test in usual_set(problem) if problem != "mayan" or test.input[0] < "4"]
 
 
-def each(mistakes):
+def for_each(mistakes):
     pairs = [(problem, name) for problem, names in mistakes.items() for name in names.split()]
     return pytest.mark.parametrize(("problem", "mistake"), pairs)
 
 
 @pytest.mark.parametrize("problem", MISTAKES)
 def test_a_correct_program_gives_the_same_bytes(problem):
-    assert not any(fails(problem, test) for test in quick(problem))
+    assert not any(fails(problem, test) for test in quick_tests(problem))
 
 
-@each(MISTAKES)
+@for_each(MISTAKES)
 def test_each_mistake_fails_a_test_that_is_not_disputed(problem, mistake):
-    assert any(fails(problem, test, mistake) for test in made(problem) if not test.disputed)
+    assert any(fails(problem, test, mistake) for test in usual_set(problem) if not test.disputed)
 
 
-@each(READINGS)
+@for_each(OTHER_READINGS)
 def test_another_reading_fails_only_marked_tests(problem, mistake):
-    failed = [test for test in quick(problem) if fails(problem, test, mistake)]
+    failed = [test for test in quick_tests(problem) if fails(problem, test, mistake)]
     assert failed
     assert all("disputed" in test.purpose for test in failed)
 
 
 def test_mayan_sets_are_valid_and_range_from_easy_to_hard():
-    boards = [parse(test.input) for test in made("mayan")]
+    boards = [parse(test.input) for test in usual_set("mayan")]
     assert all(map(is_contest_input, boards))
     lengths = [board.moves for board in boards]
     assert (lengths, set(lengths)) == (sorted(lengths), {1, 2, 3, 4, 5})
-    assert sum(test.output == "-1\n" for test in made("mayan")) >= 3
-    assert all("running time" in test.purpose for test in made("mayan")[-3:])
+    assert sum(test.output == "-1\n" for test in usual_set("mayan")) >= 3
+    assert all("running time" in test.purpose for test in usual_set("mayan")[-3:])
     assert min(board.tiles_left for board in boards[-3:]) > 22
 
 
@@ -78,15 +80,17 @@ def test_the_estimate_of_moves_tried_is_near_a_literal_count(pruned):
                     return True
         return board.cleared and not n
 
-    for test in [test for test in made("mayan") if test.input[0] == "3"]:
-        board, tried = parse(test.input), 0
+    for test in [test for test in usual_set("mayan") if test.input[0] == "3"]:
+        board = parse(test.input)
+        tried = 0
         search(board, 3)
         assert timing.moves_tried(board, pruned) == pytest.approx(tried, rel=0.15, abs=3)
 
 
 def test_a_long_set_has_no_case_twice():
-    aims = cases.AIMS[:2]  # the first has just a few cases
-    texts = [cases.text(case) for case, _ in islice(testset._chosen(cases, aims, 0), 12)]
+    specs = cases.TEST_PLAN[:2]  # the first has just a few cases
+    chosen = islice(testset.distinct_cases("mayan", specs, seed=0), 12)
+    texts = [cases.text(case) for case, _ in chosen]
     assert len(set(texts)) == 12
 
 

@@ -1,22 +1,26 @@
-"""The contest problems. Each is a folder with three modules, which have the same names in all.
+"""The list of contest problems, and what each one's folder provides.
 
-judge.py
+A *case* is one contest input, as a Python value. Every folder has these four modules:
+
+judge.py: the right answer
     judge(lines, source, trace)    the contest's output, in pieces
-cases.py
-    cases(random)                  endless inputs, aimed at known mistakes, small ones first
+cases.py: inputs
     text(case)                     the contest's input
     read(lines, source)            the cases in a user's file
     summary(case)                  its size, in words
-    hardness(case)                 a key that sorts cases from easy to hard, made of counts
-    LESSONS                        what a program has to get right, each with a test for it
-    DISPUTED                       the lessons on which accepted programs differ, each explained
-    AIMS                           the cases of a test set, the most needed first
-faults.py
-    smaller(case)                  valid inputs that are simpler, boldest first
-    explain(case, ours, theirs)    what is wrong with an output, and the boards where it parts
+    hardness(case)                 a key that sorts cases from easy to hard
+    cases(random)                  endless cases for a stress test, small ones first
+    TEST_PLAN                      a CaseSpec for each test of a test set, the most needed first
+features.py: what a case puts to the test, such as "crossing runs"
+    FEATURES                       for each feature, a function that tells whether a case has it
+    DISPUTED                       the points on which accepted programs differ, each explained
+failures.py: what to do when a program gets a case wrong
+    smaller(case)                  simpler valid cases, the largest cuts first
+    explain(case, ours, theirs)    what is wrong with an output, and then boards that show it
     disputes(case, theirs)         the disputed points that can account for a wrong output
 
-Beside them lie the statement, an input validator and an accepted solution, for a judge's package.
+`ours` is the lines of the right output, and `theirs` those of the program's. Beside the modules
+lie the statement, an input validator and an accepted solution, for an online judge's package.
 """
 
 import importlib
@@ -32,26 +36,29 @@ PROBLEMS = {
     "uva758": ("758", "poj1027", "1027", "thesamegame"),
     "mayan": ("p1312", "1312", "luogup1312", "noip2011", "noip2011mayan", "mayan游戏"),
 }
-TIME_LIMIT_SECONDS, MEMORY_LIMIT_MB = (
-    3,
-    128,
-)  # Mayan's limits. UVa has the same time, and states no memory limit.
+
+# These are Mayan's limits. UVa has the same time, and states no memory limit.
+TIME_LIMIT_SECONDS = 3
+MEMORY_LIMIT_MB = 128
 
 
 def problem_named(name: str) -> str:
-    plain = "".join(filter(str.isalnum, name.lower()))
-    for problem, others in PROBLEMS.items():
-        if plain == problem or plain in others:
+    """The key of PROBLEMS that a user means by `name`, such as "POJ 1027"."""
+    normalized = "".join(filter(str.isalnum, name.lower()))
+    for problem, other_names in PROBLEMS.items():
+        if normalized == problem or normalized in other_names:
             return problem
     known = "uva339, uva758 (POJ1027) and mayan (P1312)"
     raise InputError(f"unknown problem {quoted(name)}; choose from {known}")
 
 
-def problem_module(problem: str, name: Literal["judge", "cases", "faults"]) -> ModuleType:
-    """Imported on first use, so that a judge starts at once."""
+def problem_module(
+    problem: str, name: Literal["judge", "cases", "features", "failures"]
+) -> ModuleType:
+    """Imported on first use, so that `tilefall judge` loads only what it needs."""
     return importlib.import_module(f"tilefall.contest.{problem}.{name}")
 
 
-def answer(problem: str, text: str) -> str:
-    """The contest's whole output for an input at hand."""
+def expected_output(problem: str, text: str) -> str:
+    """The contest's whole output for the input `text`."""
     return "".join(problem_module(problem, "judge").judge(numbered(text), None, None))

@@ -1,77 +1,107 @@
-"""Test sets: for each of a problem's aims a case and its answer, from easy to hard."""
+"""Making a test set: inputs for a contest problem, each with its answer, from easy to hard.
+
+The problem's TEST_PLAN says which features each test must have, such as "crossing runs". Random
+inputs are generated until one has them. A set with more tests than the plan goes through it again.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
-from types import ModuleType
 from typing import Any, NamedTuple
 
-from tilefall.contest.aim import Aim
-from tilefall.contest.problems import answer, problem_module
+from tilefall.contest.case_spec import CaseSpec
+from tilefall.contest.problems import expected_output, problem_module
 
-_REPEATS = 5  # of cases already in the set, before an aim is passed over
+# Some specs have only a few different cases. One loses its place in this pass through the plan
+# when it gives so many in a row that the set already has.
+_MOST_DUPLICATES = 5
 
 
 class Test(NamedTuple):
     input: str
     output: str
-    purpose: str
-    disputed: bool
+    purpose: str  # its size and features, in words
+    disputed: bool  # whether accepted programs may give another output
 
 
-def _disputed(kind: ModuleType, case: Any) -> Iterator[str]:
-    return (name for name, test in kind.LESSONS.items() if name in kind.DISPUTED and test(case))
+def _disputed_points(problem: str, case: Any) -> list[str]:
+    features = problem_module(problem, "features")
+    return [
+        name
+        for name, is_present in features.FEATURES.items()
+        if name in features.DISPUTED and is_present(case)
+    ]
 
 
-def _meeting(kind: ModuleType, aim: Aim, random: Random) -> Iterator[Any]:
-    """Cases that meet `aim`, and turn on no disputed point that it does not ask for."""
+def _matching_cases(problem: str, spec: CaseSpec, seed: int) -> Iterator[Any]:
+    """Endless cases with the spec's features, and with no disputed point that it does not name."""
+    features = problem_module(problem, "features").FEATURES
+    # Each spec has its own random numbers, so leaving one out does not change the others' cases.
+    place_in_plan = problem_module(problem, "cases").TEST_PLAN.index(spec)
+    random = Random(f"{seed} {place_in_plan}")
     while True:
-        case = aim.draw(random)
+        case = spec.generate(random)
         if (
             case
-            and all(kind.LESSONS[lesson](case) for lesson in aim.lessons)
-            and set(_disputed(kind, case)) <= set(aim.lessons)
+            and all(features[name](case) for name in spec.features)
+            and set(_disputed_points(problem, case)) <= set(spec.features)
         ):
             yield case
 
 
-def _chosen(kind: ModuleType, aims: Sequence[Aim], seed: int) -> Iterator[tuple[Any, Aim]]:
-    """Different cases, for one aim after another, round and round."""
+def distinct_cases(
+    problem: str, specs: Sequence[CaseSpec], seed: int
+) -> Iterator[tuple[Any, CaseSpec]]:
+    """A case for each spec in turn, again and again, and never the same case twice."""
+    text = problem_module(problem, "cases").text
     seen = set()
-    sources = [(aim, _meeting(kind, aim, Random(f"{seed} {kind.AIMS.index(aim)}"))) for aim in aims]
-    for aim, source in cycle(sources):
-        for case in islice(source, _REPEATS):
-            if (text := kind.text(case)) not in seen:
-                seen.add(text)
-                yield case, aim
+    sources = [(spec, _matching_cases(problem, spec, seed)) for spec in specs]
+    for spec, source in cycle(sources):
+        for case in islice(source, _MOST_DUPLICATES):
+            if text(case) not in seen:
+                seen.add(text(case))
+                yield case, spec
                 break
 
 
 def timed_cases(problem: str, seed: int) -> Iterator[Any]:
     """The cases with which the test set of that seed tries a program's speed."""
-    kind = problem_module(problem, "cases")
-    aims = [aim for aim in kind.AIMS if aim.timed]
-    return (case for case, _ in islice(_chosen(kind, aims, seed), len(aims)))
+    specs = [spec for spec in problem_module(problem, "cases").TEST_PLAN if spec.timed]
+    return (case for case, _ in islice(distinct_cases(problem, specs, seed), len(specs)))
 
 
-def _test(problem: str, case: Any, aim: Aim) -> Test:
-    kind = problem_module(problem, "cases")
-    lessons = ["running time"] * aim.timed + [n for n in aim.lessons if n not in kind.DISPUTED]
-    purpose = f"{kind.summary(case)}: {', '.join(lessons)}"
-    if disputed := ", ".join(_disputed(kind, case)):
-        purpose += f"; disputed: {disputed}"
-    return Test(kind.text(case), answer(problem, kind.text(case)), purpose, bool(disputed))
+def _as_test(problem: str, case: Any, spec: CaseSpec) -> Test:
+    cases = problem_module(problem, "cases")
+    disputed = _disputed_points(problem, case)
+    tested = [name for name in spec.features if name not in disputed]
+    if spec.timed:
+        tested.insert(0, "running time")
+    purpose = f"{cases.summary(case)}: {', '.join(tested)}"
+    if disputed:
+        purpose += f"; disputed: {', '.join(disputed)}"
+    text = cases.text(case)
+    return Test(text, expected_output(problem, text), purpose, bool(disputed))
 
 
 def make_tests(problem: str, count: int, seed: int, lenient: bool) -> list[Test]:
-    kind = problem_module(problem, "cases")
-    aims = [aim for aim in kind.AIMS if not lenient or kind.DISPUTED.keys().isdisjoint(aim.lessons)]
-    chosen = sorted(islice(_chosen(kind, aims, seed), count), key=lambda c: kind.hardness(c[0]))
-    return [_test(problem, case, aim) for case, aim in chosen]
+    """If `lenient`, there is none on which accepted programs may differ."""
+    cases = problem_module(problem, "cases")
+    specs = cases.TEST_PLAN
+    if lenient:
+        disputed = set(problem_module(problem, "features").DISPUTED)
+        specs = [spec for spec in specs if disputed.isdisjoint(spec.features)]
+    chosen = list(islice(distinct_cases(problem, specs, seed), count))
+    chosen.sort(key=lambda pair: cases.hardness(pair[0]))
+    return [_as_test(problem, case, spec) for case, spec in chosen]
 
 
 def make_samples(problem: str, seed: int, secret: Sequence[Test]) -> list[Test]:
     """Two small tests for a statement to show, which are not among the `secret` ones."""
-    kind, taken = problem_module(problem, "cases"), {test.input for test in secret}
-    unseen = (c for c in _chosen(kind, kind.AIMS[:2], seed) if kind.text(c[0]) not in taken)
-    return [_test(problem, case, aim) for case, aim in islice(unseen, 2)]
+    cases = problem_module(problem, "cases")
+    secret_inputs = {test.input for test in secret}
+    samples = (
+        _as_test(problem, case, spec)
+        for case, spec in distinct_cases(problem, cases.TEST_PLAN[:2], seed)
+        if cases.text(case) not in secret_inputs
+    )
+    return list(islice(samples, 2))

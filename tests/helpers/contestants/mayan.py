@@ -41,7 +41,8 @@ def play(board, x, y, g):
         board = [
             [c for j, c in enumerate(col) if (i, j) not in gone] for i, col in enumerate(board)
         ]
-        if (rounds := rounds + 1) == {"no-cascade": 1, "one-cascade": 2}.get(MISTAKE):
+        rounds += 1
+        if rounds == {"no-cascade": 1, "one-cascade": 2}.get(MISTAKE):
             break
     return tuple(map(tuple, board))
 

@@ -3,18 +3,15 @@
 import sys
 
 MISTAKE = sys.argv[1] if len(sys.argv) > 1 else None
+NEIGHBORS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
+if MISTAKE == "diagonal":
+    NEIGHBORS += [(1, 1), (-1, -1)]
 
 
 def flood(grid, row, column, color, found):
     if grid.get((row, column)) == color and (row, column) not in found:
         found.add((row, column))
-        for dr, dc in (
-            (0, 1),
-            (1, 0),
-            (0, -1),
-            (-1, 0),
-            *[(1, 1), (-1, -1)] * (MISTAKE == "diagonal"),
-        ):
+        for dr, dc in NEIGHBORS:
             flood(grid, row + dr, column + dc, color, found)
     return found
 
@@ -30,7 +27,8 @@ def settle(grid, height, width):
             at += 1
         else:
             del columns[at]
-            at += MISTAKE == "close-by-one"
+            if MISTAKE == "close-by-one":
+                at += 1
     return {(r, c): tile for c, tiles in enumerate(columns, 1) for r, tile in enumerate(tiles, 1)}
 
 
@@ -47,7 +45,8 @@ while (height := next(numbers, 0)) and (width := next(numbers, 0)):
         if MISTAKE == "clamp":
             pick = min(pick[0], height), min(pick[1], width)
         if MISTAKE == "stop-at-bad-pick" and pick not in grid:
-            list(iter(lambda: (next(numbers), next(numbers)), (0, 0)))
+            while (next(numbers), next(numbers)) != (0, 0):
+                pass
             break
         smallest = 1 if MISTAKE == "lone-tiles-go" else 2
         if pick in grid and len(group := flood(grid, *pick, grid[pick], set())) >= smallest:
@@ -55,12 +54,15 @@ while (height := next(numbers, 0)) and (width := next(numbers, 0)):
             if not grid and MISTAKE == "stop-at-win":
                 break
     game = 1 if MISTAKE == "always-grid-1" else game + 1
-    print("\n" * (game > 1) + f"Grid {game}.")
+    if game > 1:
+        print()
+    print(f"Grid {game}.")
     if MISTAKE == "no-empty-rows":
         height = max(grid, default=(0, 0), key=lambda cell: cell[0])[0]
-    for row in range(height, 0, -1) if grid else ():
-        print("   ", *(grid.get((row, column), " ") for column in range(1, width + 1)))
-    if not grid:
+    if grid:
+        for row in range(height, 0, -1):
+            print("   ", *(grid.get((row, column), " ") for column in range(1, width + 1)))
+    else:
         print("    Game Won")
 if MISTAKE == "blank-line-at-the-end":
     print()

@@ -10,7 +10,8 @@ def largest(columns):
     best = []
     orders = {"lowest-first": lambda c: c[::-1], "highest-first": lambda c: (c[0], -c[1])}
     for start in sorted(tiles, key=orders.get(MISTAKE)):
-        color, group = tiles.pop(start, None), [start]
+        color = tiles.pop(start, None)
+        group = [start]
         for x, y in group if color else ():
             for cell in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
                 if tiles.get(cell) == color:
@@ -24,11 +25,16 @@ count, *rows = sys.stdin.read().split()
 score = 0
 for game in range(int(count)):
     columns = list(zip(*rows[game * 10 : game * 10 + 10][::-1], strict=True))
-    print("\n" * (game > 0) + f"Game {game + 1}:\n")
-    score, move = score if game and MISTAKE == "score-kept" else 0, 0
+    if game > 0:
+        print()
+    print(f"Game {game + 1}:\n")
+    if MISTAKE != "score-kept":
+        score = 0
+    move = 0
     while len(group := largest(columns)) > 1:
         x, y = min(group, key=lambda cell: cell[::-1] if MISTAKE == "lowest-names" else cell)
-        move, points = move + 1, (len(group) - 2) ** 2
+        move += 1
+        points = (len(group) - 2) ** 2
         score += points
         print(f"Move {move} at ({y + 1},{x + 1}): removed {len(group)} balls", end=" ")
         print(f"of color {columns[x][y]}, got {points} points.")
@@ -43,7 +49,8 @@ for game in range(int(count)):
             or MISTAKE == "never-close"
             or (MISTAKE == "close-by-one" and [] in columns[:i])
         ]
-    score += 0 if any(columns) or MISTAKE == "no-bonus" else 1000
+    if not any(columns) and MISTAKE != "no-bonus":
+        score += 1000
     left = sum(map(len, columns))
     balls = "ball" if left == 1 and MISTAKE == "one-ball" else "balls"
     if move or MISTAKE != "silent-without-moves":

@@ -1,4 +1,4 @@
-"""Answering NOIP Mayan."""
+"""Answering NOIP Mayan: the first solution of exactly n moves, or -1."""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,23 +20,37 @@ from tilefall.solving.answer import checked
 def mayan_answer(board: Board) -> Moves | None:
     """The first solution of exactly `board.moves` moves, checked by the plain rules."""
     assert board.moves is not None
-    found = SearchResult(first_solution(board, board.moves))
-    return (
-        found.moves
-        and checked(Question(board, "clear", limit=board.moves, exact=True), found).moves
-    )
+    moves = first_solution(board, board.moves)
+    if not moves:
+        return moves
+    question = Question(board, "clear", limit=board.moves, exact=True)
+    return checked(question, SearchResult(moves)).moves
 
 
 def cascade_pictures(caption: str, board: Board, move: Move) -> Iterator[str]:
     """The board once the tiles of a Mayan move have fallen, and again after each removal."""
-    steps = rules_of(board).steps(board, move)
-    for number, (cause, falling) in enumerate(zip(steps[::2], steps[1::2], strict=True)):
-        if number:
-            caption = f"Cascade {number}: removed {len(cause.cells)} tiles"
-        yield picture(caption, board_after(board, [falling]))
+    # The steps are a swap and a fall, and then a removal and a fall for each cascade.
+    _, fall, *cascades = rules_of(board).steps(board, move)
+    yield picture(caption, board_after(board, [fall]))
+    for number, (removal, fall) in enumerate(zip(cascades[::2], cascades[1::2], strict=True), 1):
+        caption = f"Cascade {number}: removed {len(removal.cells)} tiles"
+        yield picture(caption, board_after(board, [fall]))
+
+
+def _trace_answer(board: Board, moves: Moves | None, trace: Trace) -> None:
+    if moves is None:
+        why = rules_of(board).obstacle(board, board.moves)
+        trace(f"No solution, as {why}." if why else "No solution.")
+        return
+    for number, move in enumerate(moves, 1):
+        caption = f"Move {number}: {noip.answer([move]).strip()}"
+        trace("\n".join(cascade_pictures(caption, board, move)))
+        board = play(board, move)
+    trace("Cleared.")
 
 
 def judge(lines: Iterable[TextLine], source: str | None, trace: Trace | None) -> Iterator[str]:
+    """The output for each puzzle, as soon as it has been read."""
     numbers = Numbers(lines, source)
     for number, board in enumerate(noip.puzzles(numbers), 1):
         if isinstance(board, BadBoard):
@@ -49,10 +63,5 @@ def judge(lines: Iterable[TextLine], source: str | None, trace: Trace | None) ->
             raise numbers.error(f"puzzle {number}: {error.cause}") from None
         if trace:
             trace(picture(f"Puzzle {number}, n = {board.moves}:", board))
-            for count, move in enumerate(moves or (), 1):
-                caption = f"Move {count}: {noip.answer([move]).strip()}"
-                trace("\n".join(cascade_pictures(caption, board, move)))
-                board = play(board, move)
-            why = moves is None and rules_of(board).obstacle(board, board.moves)
-            trace("Cleared." if moves else f"No solution, as {why}." if why else "No solution.")
+            _trace_answer(board, moves, trace)
         yield noip.answer(moves)

@@ -1,46 +1,70 @@
-"""How much work a case is for a contestant's search, by counting and not by a clock."""
+"""How much work a NOIP Mayan input is for a contestant's depth-first search.
+
+The work is counted in moves tried and not in seconds, so a seed gives the same tests everywhere.
+"""
 
 from random import Random
 
-from tilefall.contest.mayan.lessons import length, turns
+from tilefall.contest.mayan.features import answer_moves, moves_asked
 from tilefall.core.board import Board, Move
 from tilefall.core.play import legal_moves, play
 
 # In the contest's 3 s, a depth-first search in C++ tries 15 to 35 million moves, by how well it is
 # written. A timed case is over twice that without pruning, and under half with the usual one.
-UNPRUNED_AT_LEAST, PRUNED_AT_MOST = 75_000_000, 6_000_000
+UNPRUNED_AT_LEAST = 75_000_000
+PRUNED_AT_MOST = 6_000_000
 
 
 def moves_tried(case: Board, pruned: bool, probes: int = 200) -> int:
     """About how many moves a depth-first search tries before it has the answer.
 
-    `pruned` is the usual saving: a swap is not tried again from its right tile. This is Knuth's
-    estimate of a tree's size: along a random line, multiply the numbers of choices.
+    `pruned` is the usual saving: a swap is not tried again from its right tile.
+
+    At each move of the answer, the search first exhausts the moves that come before it. The size
+    of that tree is the mean of some `probes` by Knuth's estimator: follow one random line, and
+    suppose that every other has as many choices at each depth. A line with 4 and then 3 choices
+    stands for 4 + 4 * 3 moves.
     """
+    random = Random(0)
 
     def choices(board: Board) -> list[Move]:
-        moves = legal_moves(board)
-        return [m for m in moves if not (pruned and m[2] == "left" and board[m[0] - 1, m[1]])]
+        return [move for move in legal_moves(board) if not (pruned and _is_twin(board, move))]
 
-    def probe(board: Board, moves: list[Move], left: int) -> int:
-        if not (moves and left):
+    def probe(board: Board, moves: list[Move], depth_below: int) -> int:
+        if not moves or not depth_below:
             return len(moves)
-        board = play(board, random.choice(moves))
-        return len(moves) * (1 + probe(board, choices(board), left - 1))
+        after = play(board, random.choice(moves))
+        return len(moves) * (1 + probe(after, choices(after), depth_below - 1))
 
-    random, total = Random(0), 0
-    for board, move, left in list(turns(case)) or [(case, (), length(case) - 1)]:
+    def tree_size(board: Board, moves: list[Move], depth_below: int, probes: int) -> int:
+        return sum(probe(board, moves, depth_below) for _ in range(probes)) // probes
+
+    solution = list(answer_moves(case))
+    if not solution:
+        return 1 + tree_size(case, choices(case), moves_asked(case) - 1, probes)
+    total = 0
+    for board, move, moves_left in solution:
         moves = choices(board)
-        earlier = moves[: moves.index(move)] if move else moves
-        total += 1 + sum(probe(board, earlier, left) for _ in range(probes)) // probes
-        probes = probes // 4 or 1  # each later move has far fewer lines before it
+        earlier = moves[: moves.index(move)]
+        total += 1 + tree_size(board, earlier, moves_left, probes)
+        probes = max(1, probes // 4)  # each later tree is far smaller
     return total
 
 
-def is_timed(case: Board) -> bool:
+def _is_twin(board: Board, move: Move) -> bool:
+    """Whether `move` is a swap to the left, which the left tile's move to the right also makes."""
+    x, y, direction = move
+    return direction == "left" and board[x - 1, y] is not None
+
+
+def needs_pruning(case: Board) -> bool:
     """Whether a search needs the usual pruning to answer in time, and no more than that."""
-    return all(
-        moves_tried(case, False, probes) * slack >= UNPRUNED_AT_LEAST
-        and moves_tried(case, True, probes) <= PRUNED_AT_MOST * slack
-        for probes, slack in [(10, 1.2), (200, 1)]  # a rough count turns most boards away
-    )
+
+    def fits(probes: int, slack: float) -> bool:
+        return (
+            moves_tried(case, pruned=False, probes=probes) * slack >= UNPRUNED_AT_LEAST
+            and moves_tried(case, pruned=True, probes=probes) <= PRUNED_AT_MOST * slack
+        )
+
+    # The rough count is quick, and rejects most boards.
+    return fits(probes=10, slack=1.2) and fits(probes=200, slack=1)

@@ -1,4 +1,4 @@
-"""Why a program cannot be started or has crashed, in the terms of the user's system."""
+"""Saying why a contestant's program cannot be started or has crashed, for the user's system."""
 
 import os
 import re
@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tilefall.errors import InputError
 
-_ON_WINDOWS = os.name == "nt"
+ON_WINDOWS = os.name == "nt"
+
 # By a source file's suffix: how to compile it, and what to run then.
 _RECIPES = {
     **dict.fromkeys([".cpp", ".cc", ".cxx"], ("g++ -O2 -o {program} {source}", "{program}")),
@@ -19,6 +20,7 @@ _RECIPES = {
     ".java": ("javac {source}", "java -cp {folder} {name}"),
     ".py": ("", "{python} {source}"),
 }
+
 _NO_DLL = "a DLL is missing or does not fit; add your compiler's bin folder to PATH, or use -static"
 _WINDOWS_CRASHES = {
     0xC0000005: "access violation, as from an index out of range or a bad pointer",
@@ -34,38 +36,60 @@ _WINDOWS_CRASHES = {
 }
 
 
-def crash(status: int) -> str:
+def crash_cause(status: int, windows: bool = ON_WINDOWS) -> str:
+    """What a process's return code means."""
     if status < 0:
         return f"signal {-status} ({signal.strsignal(-status)})"
     if status in _WINDOWS_CRASHES:
         return f"{_WINDOWS_CRASHES[status]} (0x{status:X})"
-    aborted = ", as after a failed assert or an uncaught exception" * (_ON_WINDOWS and status == 3)
-    return f"exit status {f'0x{status:X}' if status >> 28 else status}{aborted}"
-
-
-def _quoted(word: str) -> str:
-    """For cmd.exe, quotes keep all but `%` as it is, and no file's name holds a quote."""
-    if not _ON_WINDOWS:
-        return shlex.quote(word)
-    return word if re.fullmatch(r"[\w.:\\-]+", word) else '"' + word.replace("%", '"^%"') + '"'
+    if status >= 0x10000000:  # another of Windows's codes, which are known by their hex form
+        return f"exit status 0x{status:X}"
+    if windows and status == 3:
+        return "exit status 3, as after a failed assert or an uncaught exception"
+    return f"exit status {status}"
 
 
 def exists(word: str) -> bool:
-    return os.access(word, os.F_OK)  # Path.exists raises an error for a very long word
+    """Whether a word of a command is a path. `Path.exists` raises an error for a very long one."""
+    return os.access(word, os.F_OK)
 
 
-def unrunnable(name: str, error: OSError) -> InputError:
-    path, cure = Path(name), ""
-    if exists(name) and (recipe := _RECIPES.get(path.suffix.lower())):
-        program = f"{path.parent}{os.sep}{path.stem}" + ".exe" * _ON_WINDOWS
-        words = {"source": name, "program": program, "folder": path.parent, "name": path.stem}
-        words["python"] = "python" if _ON_WINDOWS else "python3"
-        quoted = {key: _quoted(str(word)) for key, word in words.items()}
-        build, start = (line.format_map(quoted) for line in recipe)
-        first = f"compile it with `{build}`, then " if build else ""
-        return InputError(f"this is source code; {first}end the command with `-- {start}`", name)
-    if exists(name) and path.is_file() and name == path.name and not _ON_WINDOWS:
-        cure = "; write ./ before its name"
-    elif exists(name) and not os.access(name, os.X_OK):
-        cure = "; if it is a program, allow that with chmod +x"
-    return InputError(f"cannot run it: {error.strerror}{cure}", name)
+def _quoted(word: str, windows: bool) -> str:
+    """`word`, safe to paste into a shell."""
+    if not windows:
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.:\\-]+", word):
+        return word
+    # For cmd.exe, quotes keep all but `%` as it is, and no file's name holds a quote.
+    return '"' + word.replace("%", '"^%"') + '"'
+
+
+def _how_to_run_source(name: str, windows: bool) -> str:
+    path = Path(name)
+    program = f"{path.parent}{os.sep}{path.stem}"
+    words = {
+        "source": name,
+        "program": f"{program}.exe" if windows else program,
+        "folder": str(path.parent),
+        "name": path.stem,
+        "python": "python" if windows else "python3",
+    }
+    quoted = {key: _quoted(word, windows) for key, word in words.items()}
+    build, start = (line.format_map(quoted) for line in _RECIPES[path.suffix.lower()])
+    advice = f"end the command with `-- {start}`"
+    return f"compile it with `{build}`, then {advice}" if build else advice
+
+
+def cannot_start(name: str, error: OSError, windows: bool = ON_WINDOWS) -> InputError:
+    """The error for a command whose first word is `name`, with the cure if we can tell it."""
+    path = Path(name)
+    cause = f"cannot run it: {error.strerror}"
+    if not exists(name):
+        return InputError(cause, name)
+    if path.suffix.lower() in _RECIPES:
+        cause = f"this is source code; {_how_to_run_source(name, windows)}"
+    elif path.is_file() and name == path.name and not windows:
+        cause += "; write ./ before its name"
+    elif not os.access(name, os.X_OK):
+        cause += "; if it is a program, allow that with chmod +x"
+    return InputError(cause, name)

@@ -1,28 +1,34 @@
-"""The loop: run cases until one fails, and shrink it."""
+"""The stress test: run a contestant's program on case after case, and shrink the first failure.
 
-import re
+A *case* is one contest input; problems.py lists what each problem provides for them. A *disputed
+point* is one on which accepted programs differ, as the official tests leave it open. A lenient test
+excuses a wrong answer that such a point accounts for, and goes on.
+"""
+
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, product, zip_longest
+from itertools import chain, product
 from math import inf
 from random import Random
 from time import monotonic
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tilefall.contest.problems import answer, problem_module
-from tilefall.contest.stress.program import STANDARD, IOFiles, Run, run
+from tilefall.contest.outputs import as_judged, extra_output, first_difference
+from tilefall.contest.problems import expected_output, problem_module
+from tilefall.contest.stress.one_program import require_one_program
+from tilefall.contest.stress.program import STDIN_STDOUT, IOFiles, Run, run
 from tilefall.contest.testset import timed_cases
-from tilefall.contest.uva339.cases import without_zeros
+from tilefall.contest.uva339.cases import without_zero_picks
 from tilefall.errors import InputError
 from tilefall.formats.notices import notice
 from tilefall.formats.sources import source_name, stream_lines
 from tilefall.formats.text import numbered
 
 SHRINK_SECONDS = 15
-_PROBE_SECONDS = 3  # for a try through other channels, on which a program may wait for ever
 MAX_INPUT = 1 << 18  # characters in a user's case
+_OTHER_FILES_SECONDS = 3  # for a try with other files, where a program may wait for ever
 
 
 class Failure(NamedTuple):
@@ -31,125 +37,147 @@ class Failure(NamedTuple):
     expected: str
     run: Run
     slow: bool  # whether time is all that is known to be wrong
-    disputes: set[str]
+    disputes: set[str]  # the disputed points that can account for it
 
 
 class Timing(NamedTuple):
     seconds: float
-    number: int
+    number: int  # of the case, from 1
     case: Any
-
-
-def as_judged(output: str) -> list[str]:
-    """The lines of `output` without trailing whitespace, which most judges ignore."""
-    return [line.rstrip() for line in output.rstrip().split("\n")]
-
-
-def extra_output(expected: str, output: str) -> tuple[str, str] | None:
-    """What stands before and after the answer in `output`, if that holds the whole answer."""
-    before, answer, after = "\n".join(as_judged(output)).partition("\n".join(as_judged(expected)))
-    is_prompt = not before or re.search(r"[^\d\s-]\s*\Z", before)
-    # A longer last line, or one "Grid" too many, is a mistake in the answer itself.
-    goes_on = re.match(r" *\d|\s*(Grid|Game) \d", after)
-    return (before, after) if answer and is_prompt and not goes_on else None
 
 
 def is_one_case(problem: str, content: bytes) -> bool:
     """Whether `content` is a single case, just as a failing one is saved."""
-    kind, text = problem_module(problem, "cases"), content.decode(errors="replace")
+    cases = problem_module(problem, "cases")
+    text = content.decode(errors="replace")
     with suppress(InputError, StopIteration):
-        return kind.text(next(iter(kind.read(numbered(text), "")))) == text
+        first = next(cases.read(numbered(text), ""))
+        return cases.text(first) == text
     return False
 
 
-def _spacing(expected: str, output: str) -> str:
-    pairs = zip_longest(*(text.splitlines(True) for text in (expected, output)), fillvalue="")
-    line, (ours, theirs) = next(
-        (at, pair) for at, pair in enumerate(pairs, 1) if len(set(pair)) > 1
-    )
-    fault = f"should end in {ours[-30:]!r}, not {theirs[-30:]!r}" if ours else "is one too many"
+def _spacing_notice(expected: str, output: str) -> str:
+    ours = expected.splitlines(keepends=True)
+    theirs = output.splitlines(keepends=True)
+    index = first_difference(ours, theirs)
+    if index < len(ours):
+        their_line = theirs[index] if index < len(theirs) else ""
+        fault = f"should end in {ours[index][-30:]!r}, not {their_line[-30:]!r}"
+    else:
+        fault = "is one too many"
     return (
         "your output differs in trailing spaces or blank lines. That passes here, but a strict "
-        f"judge such as UVa's may reject it: line {line} {fault}"
+        f"judge such as UVa's may reject it: line {index + 1} {fault}"
     )
 
 
 @dataclass
 class StressTester:
-    """What has been found is up to date at all times, so Ctrl-C loses nothing."""
+    """Call one of the `run_` methods, and `shrink` if there is a `failure`.
 
+    The results are up to date at all times, so Ctrl-C loses nothing.
+    """
+
+    # What to test
     problem: str
     command: Sequence[str]
-    timeout: float
-    limit: float = inf
-    files: IOFiles = STANDARD
+    timeout: float  # seconds after which a run counts as a hang
+    limit: float = inf  # seconds after which a run is too slow, even with the right answer
+    files: IOFiles = STDIN_STDOUT
     lenient: bool = False
 
+    # The results
     passed: int = 0
-    slowest: Timing | None = None
+    slowest: Timing | None = None  # of the cases passed
     excused: list[set[str]] = field(default_factory=list)  # the disputed points of each such case
     failure: Failure | None = None
     answered: bool = False  # whether any run has ended well with some output
-    actual_files: IOFiles | None = None  # through which it answers the failing case right
-    _spacing_told: bool = False
+    actual_files: IOFiles | None = None  # other files with which it gets the failing case right
+    _spacing_noticed: bool = False
 
     @property
-    def kind(self) -> ModuleType:
+    def cases(self) -> ModuleType:
         return problem_module(self.problem, "cases")
 
     @property
-    def faults(self) -> ModuleType:
-        return problem_module(self.problem, "faults")
+    def failures(self) -> ModuleType:
+        return problem_module(self.problem, "failures")
 
     @property
     def tried(self) -> int:
+        """The number of cases before the failing one, if any."""
         return self.passed + len(self.excused)
 
-    def _attempt(self, case: Any, text: str, deadline: float, large: bool) -> Failure | Run:
-        """Raises TimeoutError if the deadline comes first, which is no fault of the program."""
-        expected = answer(self.problem, text)
-        seconds = min(self.timeout, deadline - monotonic())
-        if seconds <= 0:
-            raise TimeoutError
-        result = run(self.command, text, seconds, self.files)
-        self.answered |= result.ending == "exit" and bool(result.output.strip())
-        late = result.seconds > self.limit
-        cut_off = result.ending == "hang" and seconds < self.timeout
-        if cut_off and not late:
-            raise TimeoutError
-        theirs = as_judged(result.output)
-        right = result.ending == "exit" and theirs == as_judged(expected)
-        disputes = set() if right else self.faults.disputes(case, theirs)
-        excused = self.lenient and disputes
-        if late and (right or excused or cut_off or (large and result.ending == "hang")):
-            return Failure(case, text, expected, result, True, set())
-        if right:
-            if result.output != expected and not self._spacing_told:
-                notice(_spacing(expected, result.output), None)
-                self._spacing_told = True
-            return result
-        return Failure(case, text, expected, result, False, disputes)
+    def run_generated_cases(self, seed: int, seconds: float) -> None:
+        self._run_cases(self.cases.cases(Random(seed)), seconds)
 
-    def _check(
-        self, cases: Iterable[Any], seconds: float = inf, large: bool = False, text: str = ""
+    def run_timed_cases(self, seed: int) -> None:
+        self._run_cases(timed_cases(self.problem, seed), large=True)
+
+    def run_cases_in_file(self, path: str) -> None:
+        """Run the case in a user's file, or each of its Mayan puzzles."""
+        source = source_name(path)
+        lines = []
+        size = 0
+        for line in stream_lines(path):
+            size += len(line.text) + 1
+            if size > MAX_INPUT:
+                raise InputError(f"it is longer than the limit of {MAX_INPUT >> 10} kB", source)
+            lines.append(line)
+        cases = list(self.cases.read(lines, source))
+        if not cases:
+            raise InputError("it holds no game", source)
+        # A program may fail on the file's very spacing, so a single case is given as it was typed.
+        as_typed = "\n".join(line.text for line in lines) if len(cases) == 1 else None
+        self._run_cases(cases, large=True, as_typed=as_typed)
+
+    def shrink(self) -> None:
+        """Move to a simpler case that fails in the same way, until there is none."""
+        assert self.failure
+        deadline = monotonic() + SHRINK_SECONDS
+        tried = {self.failure.input}
+        with suppress(TimeoutError):
+            while simpler := self._simpler_failure(self.failure, tried, deadline):
+                self.failure = simpler
+
+    def _simpler_failure(self, known: Failure, tried: set[str], deadline: float) -> Failure | None:
+        # To see a hang takes a whole timeout, so no run is started with less time left.
+        last_start = deadline - self.timeout if known.run.ending == "hang" else deadline
+        for case in self.failures.smaller(known.case):
+            if monotonic() > last_start:
+                break
+            text = self.cases.text(case)
+            if text in tried:
+                continue
+            tried.add(text)
+            outcome = self._run_once(case, text, deadline, large=False)
+            if isinstance(outcome, Run) or outcome.slow:
+                continue
+            # It may lose a disputed point, but never gain one, which would hide the mistake.
+            if outcome.disputes < known.disputes:
+                return outcome
+            if outcome.disputes == known.disputes and outcome.run.ending == known.run.ending:
+                return outcome
+        return None
+
+    def _run_cases(
+        self,
+        cases: Iterable[Any],
+        seconds: float = inf,
+        large: bool = False,
+        as_typed: str | None = None,
     ) -> None:
-        """Run `cases` until one fails or the time is up. `text` is how the only one was written."""
+        """Run `cases` until one fails or the time is up."""
         cases = iter(cases)
         first = next(cases)  # compiles, if need be, before the clock starts
+        if not self.tried:
+            self._require_one_program(self.cases.text(first))
         deadline = monotonic() + seconds
         for case in chain([first], cases):
-            # A program that stops at a disputed pick misreads all the rest, so its output tells
-            # nothing. Only the same case without such picks does.
-            plain = without_zeros(case) if self.problem == "uva339" else case
-            if self.lenient and plain != case:
-                case, text = plain, ""
             try:
-                outcome = self._attempt(case, text or self.kind.text(case), deadline, large)
+                outcome = self._run_case(case, as_typed or self.cases.text(case), deadline, large)
             except TimeoutError:
                 return
-            if isinstance(outcome, Failure) and plain != case:
-                again = self._attempt(plain, self.kind.text(plain), inf, large)
-                outcome = again if isinstance(again, Failure) else outcome
             if isinstance(outcome, Run):
                 self.passed += 1
                 if not self.slowest or outcome.seconds > self.slowest.seconds:
@@ -159,64 +187,74 @@ class StressTester:
             else:
                 self.failure = outcome
                 if not self.passed and not outcome.slow:
-                    self._try_other_files(outcome)
+                    self.actual_files = self._files_that_work(outcome)
                 return
 
-    def _try_other_files(self, failure: Failure) -> None:
-        """A program that has passed nothing may only look for its input in another place."""
+    def _require_one_program(self, text: str) -> None:
+        def run_on_text(command: Sequence[str]) -> Run:
+            return run(command, text, self.timeout, self.files)
 
-        def is_right(files: IOFiles) -> bool:
-            output = run(
-                self.command, failure.input, min(self.timeout, _PROBE_SECONDS), files
-            ).output
-            return extra_output(failure.expected, output) is not None
+        require_one_program(self.command, run_on_text)
 
-        if extra_output(failure.expected, failure.run.output) is None:
-            ways = product(["", f"{self.problem}.in"], ["", f"{self.problem}.out"])
-            others = (IOFiles(*way) for way in ways if way != self.files)
-            self.actual_files = next(filter(is_right, others), None)
+    def _run_case(self, case: Any, text: str, deadline: float, large: bool) -> Failure | Run:
+        """`_run_once`, with care for the disputed point of UVa 339.
 
-    def run_generated_cases(self, seed: int, seconds: float) -> None:
-        self._check(self.kind.cases(Random(seed)), seconds)
-
-    def run_timed_cases(self, seed: int) -> None:
-        self._check(timed_cases(self.problem, seed), large=True)
-
-    def run_cases_in_file(self, path: str) -> None:
-        """Run the case in a user's file, or each of its Mayan puzzles."""
-        source, lines, size = source_name(path), [], 0
-        for line in stream_lines(path):
-            if (size := size + len(line.text) + 1) > MAX_INPUT:
-                raise InputError(f"it is longer than the limit of {MAX_INPUT >> 10} kB", source)
-            lines.append(line)
-        if not (cases := list(self.kind.read(lines, source))):
-            raise InputError("it holds no game", source)
-        text = "\n".join(line.text for line in lines)
-        self._check(cases, large=True, text=text if len(cases) == 1 else "")
-
-    def shrink(self) -> None:
-        """Move to a simpler case that fails in the same way, until there is none.
-
-        It may lose a disputed point on the way, but never gains one, which would hide the mistake.
+        A program that stops at a pick such as `0 3` misreads all the rest, so its output cannot
+        show whether it has other mistakes. The same case without such picks can.
         """
-        assert self.failure
-        smaller, deadline = self.faults.smaller, monotonic() + SHRINK_SECONDS
-        tried = {self.failure.input}
-        cases = smaller(self.failure.case)
-        while case := next(cases, None):
-            known, text = self.failure, self.kind.text(case)
-            reserve = self.timeout * (known.run.ending == "hang")  # to tell it from being cut off
-            if monotonic() + reserve > deadline:
-                return
-            if text in tried:
-                continue
-            tried.add(text)
-            try:
-                outcome = self._attempt(case, text, deadline, large=False)
-            except TimeoutError:
-                return
-            if isinstance(outcome, Run) or outcome.slow:
-                continue
-            alike = (outcome.run.ending, outcome.disputes) == (known.run.ending, known.disputes)
-            if alike or outcome.disputes < known.disputes:
-                self.failure, cases = outcome, smaller(case)
+        undisputed = without_zero_picks(case) if self.problem == "uva339" else case
+        if undisputed == case:
+            return self._run_once(case, text, deadline, large)
+        undisputed_text = self.cases.text(undisputed)
+        if self.lenient:
+            return self._run_once(undisputed, undisputed_text, deadline, large)
+        outcome = self._run_once(case, text, deadline, large)
+        if isinstance(outcome, Run):
+            return outcome
+        without_them = self._run_once(undisputed, undisputed_text, inf, large)
+        return without_them if isinstance(without_them, Failure) else outcome
+
+    def _run_once(self, case: Any, text: str, deadline: float, large: bool) -> Failure | Run:
+        """The run if the program passes, and else the failure.
+
+        On a `large` case, a run past the limit that never ends counts as slow and not as a hang.
+        Raises TimeoutError if the deadline comes first, which is no fault of the program.
+        """
+        expected = expected_output(self.problem, text)
+        seconds = min(self.timeout, deadline - monotonic())
+        if seconds <= 0:
+            raise TimeoutError
+        result = run(self.command, text, seconds, self.files)
+        if result.ending == "exit" and result.output.strip():
+            self.answered = True
+
+        too_slow = result.seconds > self.limit
+        cut_off = result.ending == "hang" and seconds < self.timeout
+        if cut_off and not too_slow:
+            raise TimeoutError
+        theirs = as_judged(result.output)
+        right = result.ending == "exit" and theirs == as_judged(expected)
+        disputes = set() if right else self.failures.disputes(case, theirs)
+        excused = self.lenient and disputes
+        needed_more_time = cut_off or (large and result.ending == "hang")
+        if too_slow and (right or excused or needed_more_time):
+            return Failure(case, text, expected, result, slow=True, disputes=set())
+        if not right:
+            return Failure(case, text, expected, result, slow=False, disputes=disputes)
+        if result.output != expected and not self._spacing_noticed:
+            notice(_spacing_notice(expected, result.output), None)
+            self._spacing_noticed = True
+        return result
+
+    def _files_that_work(self, failure: Failure) -> IOFiles | None:
+        """A program that has passed nothing may only be reading or writing in another place."""
+        if extra_output(failure.expected, failure.run.output) is not None:
+            return None  # the right answer did arrive
+        seconds = min(self.timeout, _OTHER_FILES_SECONDS)
+        for reads, writes in product([False, True], repeat=2):
+            files = IOFiles.for_problem(self.problem, reads, writes)
+            if files != self.files:
+                output = run(self.command, failure.input, seconds, files).output
+                if extra_output(failure.expected, output) is not None:
+                    return files
+        return None

@@ -1,14 +1,16 @@
-"""Inputs for UVa 339. A case is a few games, each a full grid and its picks."""
+"""Reading, writing and generating inputs for UVa 339.
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
-from itertools import count
+A case is a few games, each a full grid and its picks. A pick is a row and a column, from 1.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from functools import partial
 from random import Random
-from typing import NamedTuple
 
-from tilefall.contest.aim import Aim
+from tilefall.contest.case_spec import CaseSpec
 from tilefall.contest.uva339.judge import after_pick
-from tilefall.core.board import Board, Cell, rules_of
+from tilefall.core.board import Board, rules_of
 from tilefall.core.words import plural
 from tilefall.formats.numbers import Numbers
 from tilefall.formats.text import TextLine
@@ -16,8 +18,9 @@ from tilefall.formats.uva339 import DIGITS, Pick, game_text, games
 
 Game = tuple[Board, tuple[Pick, ...]]
 Case = tuple[Game, ...]
+Size = tuple[int, int]  # rows and columns
 
-LARGEST = 10, 40  # rows and columns
+LARGEST = 10, 40
 
 
 def text(case: Case) -> str:
@@ -30,187 +33,144 @@ def read(lines: Iterable[TextLine], source: str) -> Iterator[Case]:
 
 
 def summary(case: Case) -> str:
-    return f"{plural(len(case), 'grid')}, {plural(hardness(case)[0], 'cell')}"
+    cell_count, _ = hardness(case)
+    return f"{plural(len(case), 'grid')}, {plural(cell_count, 'cell')}"
 
 
 def hardness(case: Case) -> tuple[int, ...]:
-    return sum(board.tiles_left for board, _ in case), sum(len(picks) for _, picks in case)
+    cell_count = sum(board.tiles_left for board, _ in case)
+    pick_count = sum(len(picks) for _, picks in case)
+    return cell_count, pick_count
 
 
-def without_zeros(case: Case) -> Case:
-    """The case without its disputed picks. They are ignored, so the answer stays the same."""
-    return tuple((board, tuple(filter(all, picks))) for board, picks in case)
+def without_zero_picks(case: Case) -> Case:
+    """The case without picks such as `0 3`, which some accepted programs take for the end.
+
+    By the statement they are ignored, so the answer stays the same.
+    """
+    return tuple((board, tuple(pick for pick in picks if 0 not in pick)) for board, picks in case)
 
 
-def _grid(random: Random, most_rows: int, most_columns: int, full: bool) -> Board:
+def _random_side(random: Random, most: int, full_size: bool) -> int:
+    """The number of rows or of columns: `most` half of the time, or always if `full_size`."""
+    other = most if full_size else random.randint(1, most)
+    return random.choice([most, other])
+
+
+def _random_grid(random: Random, size: Size, full_size: bool) -> Board:
     """Few colors and repeated columns make for wins, and for columns that empty together."""
-    height = random.choice([most_rows, most_rows if full else random.randint(1, most_rows)])
-    width = random.choice([most_columns, most_columns if full else random.randint(1, most_columns)])
+    most_rows, most_columns = size
+    height = _random_side(random, most_rows, full_size)
+    width = _random_side(random, most_columns, full_size)
     palette = random.sample(DIGITS, random.choice([1, 2, 2, 3, 3, 10]))
     if random.random() < 0.3:
-        palette[0] = "0"
+        palette[0] = "0"  # which programs often take for an empty cell
     columns: list[tuple[str, ...]] = []
     while len(columns) < width:
-        colors = random.choice([palette, palette, [random.choice(palette)]])
-        columns += [tuple(random.choices(colors, k=height))] * random.choice([1, 1, 2, 3])
+        one_color = [random.choice(palette)]
+        colors = random.choice([palette, palette, one_color])
+        column = tuple(random.choices(colors, k=height))
+        copies = random.choice([1, 1, 2, 3])
+        columns += [column] * copies
     return Board(tuple(columns[:width]), height)
 
 
 def _far_pick(random: Random, board: Board) -> Pick:
-    """Past the end of a program's array, where what it finds differs from one cell to the next."""
-    row, column = random.randint(1, board.height), random.randint(1, board.width)
-    high, wide = (random.randint(side + 1, random.choice([99, 99, 999])) for side in LARGEST)
-    return random.choice([(row, wide), (row, wide), (high, column), (high, wide)])
+    """A pick beyond the largest grid, and so most likely past the end of a program's array."""
+    row = random.randint(1, board.height)
+    column = random.randint(1, board.width)
+    far_row, far_column = (
+        random.randint(side + 1, random.choice([99, 99, 999])) for side in LARGEST
+    )
+    return random.choice(
+        [(row, far_column), (row, far_column), (far_row, column), (far_row, far_column)]
+    )
 
 
-def _game(random: Random, most_rows: int, most_columns: int, full: bool) -> Game:
-    board = start = _grid(random, most_rows, most_columns, full)
-    picks = []
-    for _ in range(random.randint(0, (most_rows + most_columns) * (1 + full))):
-        pick = random.randint(0, board.height + 1), random.randint(1, board.width + 1)
-        if random.random() < 0.05:
-            pick = pick[1], 0
-        elif random.random() < 0.15:
-            pick = _far_pick(random, start)
-        elif random.random() < 0.7 and (groups := list(rules_of(board).choices(board).values())):
+def _random_pick(random: Random, board: Board) -> Pick:
+    """Mostly one that removes a group. The others are on or around the grid, or far from it."""
+    row = random.randint(0, board.height + 1)
+    column = random.randint(1, board.width + 1)
+    if random.random() < 0.05:
+        return column, 0  # any row but 0, as 0 0 would end the picks
+    if random.random() < 0.15:
+        return _far_pick(random, board)
+    if random.random() < 0.7:
+        groups = list(rules_of(board).choices(board).values())
+        if groups:
             x, y = random.choice(random.choice(groups))
-            pick = y + 1, x + 1
+            return y + 1, x + 1
+    return row, column
+
+
+def _random_game(random: Random, size: Size, full_size: bool) -> Game:
+    start = _random_grid(random, size, full_size)
+    most_picks = 2 * sum(size) if full_size else sum(size)
+    board = start
+    picks = []
+    for _ in range(random.randint(0, most_picks)):
+        pick = _random_pick(random, board)
         picks.append(pick)
         board, _ = after_pick(board, pick)
     return start, tuple(picks)
 
 
-def _case(random: Random, count: int, size: tuple[int, int], full: bool = False) -> Case:
-    return tuple(_game(random, *size, full) for _ in range(count))
+def _random_case(random: Random, game_count: int, size: Size, full_size: bool = False) -> Case:
+    return tuple(_random_game(random, size, full_size) for _ in range(game_count))
 
 
-def _with_far_picks(random: Random, size: tuple[int, int]) -> Case:
-    """A game after hundreds of far picks, among them the next 99 columns and rows."""
-    board, picks = _game(random, *size, full=False)
-    far = [pick for n in range(1, 100) for pick in [(1, board.width + n), (board.height + n, 1)]]
-    far += [(99, 99), *(_far_pick(random, board) for _ in range(200))]
-    return without_zeros(((board, (*far, *picks)),))
+def _case_with_far_picks(random: Random, size: Size) -> Case:
+    """A game that starts with hundreds of picks off the grid.
+
+    What a program finds past the end of its array differs from cell to cell, so it takes many.
+    """
+    board, picks = _random_game(random, size, full_size=False)
+    far = []
+    for distance in range(1, 100):
+        far += [(1, board.width + distance), (board.height + distance, 1)]
+    far.append((99, 99))
+    far += [_far_pick(random, board) for _ in range(200)]
+    game = board, (*far, *picks)
+    return without_zero_picks((game,))
 
 
 def cases(random: Random) -> Iterator[Case]:
-    for number in count():
+    for number in itertools.count():
         size = LARGEST if number % 8 == 7 else random.choice([(2, 4), (3, 5), (5, 8)])
-        yield _case(random, random.randint(1, 4), size)
+        yield _random_case(random, random.randint(1, 4), size)
         if number % 16 == 8:
-            yield _with_far_picks(random, size)
+            yield _case_with_far_picks(random, size)
 
 
-class _Turn(NamedTuple):
-    before: Board
-    pick: Pick
-    outcome: str
-    after: Board
+def _spec(*features: str, games: int, size: Size, timed: bool = False) -> CaseSpec:
+    """`size` is the most rows and columns. The grids of a timed case have just that many."""
 
-    @property
-    def cell(self) -> Cell:
-        return self.pick[1] - 1, self.pick[0] - 1
+    def generate(random: Random) -> Case:
+        case = _random_case(random, games, size, full_size=timed)
+        return case if "a pick with one 0" in features else without_zero_picks(case)
 
-
-@lru_cache(maxsize=256)
-def _turns(game: Game) -> list[_Turn]:
-    (board, picks), turns = game, []
-    for pick in picks:
-        after, outcome = after_pick(board, pick)
-        turns.append(_Turn(board, pick, outcome, after))
-        board = after
-    return turns
+    return CaseSpec(features, generate, timed)
 
 
-def _end(game: Game) -> Board:
-    return _turns(game)[-1].after if game[1] else game[0]
-
-
-def _last_removal(test: Callable[[_Turn], object]) -> Callable[[Case], bool]:
-    """A lesson in a game's last removal, where no later one can hide a mistake from the output."""
-    return lambda case: any(
-        test(turn)
-        for game in case
-        for turn in _turns(game)
-        if turn.before is not turn.after is _end(game) and not turn.after.cleared
-    )
-
-
-def _ignored(test: Callable[[_Turn], object]) -> Callable[[Case], bool]:
-    """A lesson in an ignored pick, with a removal after it and tiles left to print."""
-    return lambda case: any(
-        test(turn)
-        for game in case
-        for turn in _turns(game)
-        if turn.before is turn.after is not _end(game) and not _end(game).cleared
-    )
-
-
-def _gaps(turn: _Turn) -> str:
-    """A dot for each column that a removal empties, and an x for the others, up to the last x."""
-    _, falling, _ = rules_of(turn.before).steps(turn.before, turn.cell)
-    return "".join("x" if column else "." for column in falling.after).rstrip(".")
-
-
-LESSONS: dict[str, Callable[[Case], object]] = {
-    "order of rows": lambda case: any(
-        column != column[::-1] for game in case for column in _end(game).columns
-    ),
-    "removing color 0": _last_removal(lambda turn: turn.before[turn.cell] == "0"),
-    "printing color 0": lambda case: any("0" in _end(game).colors for game in case),
-    "falling": _last_removal(lambda turn: "." not in _gaps(turn) and turn.after[turn.cell]),
-    "emptied column": _last_removal(lambda turn: "." in _gaps(turn)),
-    "columns that empty together": _last_removal(lambda turn: ".." in _gaps(turn)),
-    "empty row": _last_removal(lambda turn: max(map(len, turn.after.columns)) < turn.after.height),
-    "pick above the grid": _ignored(lambda turn: turn.pick[0] > turn.before.height),
-    "pick right of the grid": _ignored(lambda turn: turn.pick[1] > turn.before.width),
-    "pick far off the grid": _ignored(lambda turn: min(turn.pick) > max(LARGEST)),
-    "pick on an empty cell": _ignored(lambda turn: "empty" in turn.outcome),
-    "pick on a lone tile": _ignored(lambda turn: "lone" in turn.outcome),
-    "win": lambda case: any(_end(game).cleared for game in case),
-    # A program that stops reading at a win takes those picks for the next grid.
-    "picks after a win": lambda case: any(
-        turn.before.cleared for game in case[:-1] for turn in _turns(game)
-    ),
-    "no picks": lambda case: any(not picks for _, picks in case),
-    "one cell": lambda case: any(board.tiles_left == 1 and picks for board, picks in case),
-    "several games": lambda case: len(case) > 1,
-    "largest grid": lambda case: any((board.height, board.width) == LARGEST for board, _ in case),
-    "row 0": _ignored(lambda turn: not turn.pick[0]),
-    "column 0": _ignored(lambda turn: not turn.pick[1]),
-    "a pick with one 0": lambda case: case != without_zeros(case),
-}
-DISPUTED = {
-    "a pick with one 0": "By the statement only 0 0 ends the picks, and 0 3 is off the grid.",
-}
-
-
-def _aim(count: int, size: tuple[int, int], *lessons: str, timed: bool = False) -> Aim:
-    def draw(random: Random) -> Case:
-        case = _case(random, count, size, full=timed)
-        return case if "a pick with one 0" in lessons else without_zeros(case)
-
-    return Aim(lessons, draw, timed)
-
-
-AIMS = (
-    _aim(1, (3, 4), "order of rows", "falling"),
-    _aim(1, (3, 6), "columns that empty together", "order of rows"),
-    _aim(3, (3, 5), "picks after a win"),
-    _aim(1, (3, 5), "removing color 0", "printing color 0"),
-    _aim(30, LARGEST, "largest grid", timed=True),
-    _aim(1, (4, 5), "pick on a lone tile", "pick on an empty cell"),
-    _aim(2, (4, 6), "pick above the grid", "pick right of the grid"),
-    _aim(1, (3, 5), "row 0", "a pick with one 0"),
-    Aim(("pick far off the grid",), partial(_with_far_picks, size=(3, 5))),
-    _aim(1, (3, 4), "emptied column"),
-    _aim(1, (4, 4), "empty row"),
-    _aim(1, (2, 3), "win"),
-    _aim(2, (4, 5), "column 0", "a pick with one 0"),
-    _aim(2, (2, 3), "no picks", "one cell"),
-    _aim(3, (1, 12), "emptied column"),
-    _aim(3, (10, 1), "falling"),
-    _aim(5, (5, 8), "columns that empty together", "picks after a win"),
-    _aim(1, LARGEST, "largest grid", "order of rows", "falling"),
-    _aim(6, LARGEST, "largest grid", "win"),
-    _aim(60, LARGEST, "largest grid", timed=True),
+TEST_PLAN = (
+    _spec("order of rows", "falling", games=1, size=(3, 4)),
+    _spec("columns that empty together", "order of rows", games=1, size=(3, 6)),
+    _spec("picks after a win", games=3, size=(3, 5)),
+    _spec("removing color 0", "printing color 0", games=1, size=(3, 5)),
+    _spec("largest grid", games=30, size=LARGEST, timed=True),
+    _spec("pick on a lone tile", "pick on an empty cell", games=1, size=(4, 5)),
+    _spec("pick above the grid", "pick right of the grid", games=2, size=(4, 6)),
+    _spec("row 0", "a pick with one 0", games=1, size=(3, 5)),
+    CaseSpec(("pick far off the grid",), partial(_case_with_far_picks, size=(3, 5))),
+    _spec("emptied column", games=1, size=(3, 4)),
+    _spec("empty row", games=1, size=(4, 4)),
+    _spec("win", games=1, size=(2, 3)),
+    _spec("column 0", "a pick with one 0", games=2, size=(4, 5)),
+    _spec("no picks", "one cell", games=2, size=(2, 3)),
+    _spec("emptied column", games=3, size=(1, 12)),
+    _spec("falling", games=3, size=(10, 1)),
+    _spec("columns that empty together", "picks after a win", games=5, size=(5, 8)),
+    _spec("largest grid", "order of rows", "falling", games=1, size=LARGEST),
+    _spec("largest grid", "win", games=6, size=LARGEST),
+    _spec("largest grid", games=60, size=LARGEST, timed=True),
 )
