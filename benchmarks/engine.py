@@ -18,7 +18,7 @@ from searches import load
 
 import tilefall
 from tilefall.engine import Position, beam
-from tilefall.native.dice import draw
+from tilefall.native.random_numbers import draw
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 

@@ -33,20 +33,22 @@ def random_boards(count: int, size: tuple[int, int], colors: int) -> list[tilefa
 
 
 @entry
-def random_games(shape: Shape, start: Array, groups: Array, dice: Array) -> int:
-    """Play a game for each row of 16-bit `dice`, listing every group at each move.
+def random_games(shape: Shape, start: Array, groups: Array, random_numbers: Array) -> int:
+    """Play a game for each row of 16-bit `random_numbers`, listing every group at each move.
 
     Returns the moves made.
     """
     moves = 0
-    for game in range(len(dice)):
+    for game in range(len(random_numbers)):
         p = kernel.load_position(start, 0, shape)
-        for turn in range(dice.shape[1]):
+        for turn in range(random_numbers.shape[1]):
             up, right = kernel.links(p)
             choices = kernel.list_groups(up | right, up, right, groups)
             if choices == 0:
                 break
-            p = kernel.remove_and_close(p, load(groups, dice[game, turn] * choices >> 16, up))
+            p = kernel.remove_and_close(
+                p, load(groups, random_numbers[game, turn] * choices >> 16, up)
+            )
             moves += 1
     return moves
 
@@ -64,12 +66,14 @@ def measure_kernel() -> None:
 
     game = PreparedGame(Question(start, "score"))
     max_moves = game.tiles // 2 + 1
-    dice = np.random.default_rng(0).integers(1 << 16, size=(30_000, max_moves), dtype=np.uint16)
+    random_numbers = np.random.default_rng(0).integers(
+        1 << 16, size=(30_000, max_moves), dtype=np.uint16
+    )
     groups = kernel.new_positions(max_moves, game.shape)
-    play = random_games.bound(game.shape, game.start, groups, dice)  # compiles it
+    play = random_games.bound(game.shape, game.start, groups, random_numbers)  # compiles it
     began = perf_counter()
     play()
-    fast = len(dice) / (perf_counter() - began)
+    fast = len(random_numbers) / (perf_counter() - began)
     print(f"random games a second: {fast:,.0f} against {plain:.0f} plain, {fast / plain:.0f}x")
 
 

@@ -12,9 +12,10 @@ from tilefall.core import claims
 from tilefall.core.board import Board, Move, Moves, rules_of
 from tilefall.core.claims import Claim, Statement
 from tilefall.core.play import Replay, replay
+from tilefall.core.printing import name_text
 from tilefall.core.registry import rule_set
 from tilefall.core.search import Question
-from tilefall.core.words import plural, printable
+from tilefall.core.words import plural
 from tilefall.errors import IllegalMoveError, InputError
 from tilefall.formats.text import clean, quoted
 from tilefall.formats.transcript import words_of
@@ -194,7 +195,7 @@ def _unchecked(
     # Where these differ, the solution can still be right, so they are only pointed out.
     agreed = [
         ("name", board.name),
-        ("name", clean(printable(board.name))),
+        ("name", clean(name_text(board.name))),
         (claims.TARGET, rules_of(board).target(board)),
         ("goal", question.goal),
         ("proven", False),

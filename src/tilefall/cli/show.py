@@ -13,6 +13,7 @@ from tilefall.core.claims import Claim
 from tilefall.core.files import OutputFile
 from tilefall.core.play import Replay, replay
 from tilefall.errors import InputError, TilefallError
+from tilefall.formats.sources import source_name
 from tilefall.solving.answer import claimed_penalty
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ def _chosen(entries: Entries, wanted: str) -> Entry[Claim | None]:
         if str(number) == wanted:
             return entry
     cause = f"no board is called {wanted!r}; give a name, or 1 to {len(entries)}"
-    raise InputError(cause, entries[0].file)
+    raise InputError(cause, source_name(entries[0].file))
 
 
 def _line(board: Board, claim: Claim | None) -> Replay:
@@ -135,9 +136,9 @@ def _draw_sheet(entries: Entries, drawing: OutputFile) -> int:
 
     cause = f"it has {len(entries)} boards; choose one to draw with --board"
     if entries[0].detail is not None:  # a sheet has no room for solutions
-        raise InputError(cause, entries[0].file)
+        raise InputError(cause, source_name(entries[0].file))
     if not drawing.name.lower().endswith(SHEETS):
-        raise InputError(f"{cause}, or draw them all as .png or .svg", entries[0].file)
+        raise InputError(f"{cause}, or draw them all as .png or .svg", source_name(entries[0].file))
     boards: list[Board] = []
     status = for_each_board(entries, lambda board, _: boards.append(board))
     if boards:

@@ -22,7 +22,7 @@ color      is a number from 1
     deal(stream, moves)         a random position with a legal move, drawn from the random number
                                 generator `stream`. A puzzle can be cleared within `moves`.
     evaluate(position, moves_left, tables, scratch)
-                                the solver's estimate of a game that is not over; see `guide`
+                                the solver's estimate of a game that is not over; see `evaluation_tables`
 """
 
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ class CompiledRules(NamedTuple):
         """A position's words, as int64, in which `colors[i]` has number i + 1."""
         raise NotImplementedError
 
-    def guide(self) -> tuple[Any, int]:
+    def evaluation_tables(self) -> tuple[Any, int]:
         """The `tables` for `evaluate`, and how many words its `scratch` array needs.
 
         The scratch array starts as zeros. If it is longer, `evaluate` may keep a cache in the rest.

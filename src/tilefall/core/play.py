@@ -29,7 +29,7 @@ class Replay:
         return self.boards[-1]
 
 
-def _well_formed(board: Board, move: Move) -> Move:
+def well_formed(board: Board, move: Move) -> Move:
     """`move` as a tuple of plain values, with the contest's 1 and -1 turned into words."""
     needs_direction = bool(rules_of(board).directions)
     try:
@@ -56,14 +56,14 @@ def steps(board: Board, move: Move) -> list[Step]:
     """What happens during `move`, in order. A fall or close that moves nothing is left out."""
     return [
         replace(step, cells=tuple(sorted(step.cells))) if step.kind == "remove" else step
-        for step in rules_of(board).steps(board, _well_formed(board, move))
+        for step in rules_of(board).steps(board, well_formed(board, move))
         if step.cells or step.moved
     ]
 
 
 def play(board: Board, move: Move) -> Board:
     """The board after `move`. Raises IllegalMoveError, saying why, if the rules forbid it."""
-    return board_after(board, rules_of(board).steps(board, _well_formed(board, move)))
+    return board_after(board, rules_of(board).steps(board, well_formed(board, move)))
 
 
 def replay(board: Board, moves: Iterable[Move], *, penalty: str = "none") -> Replay:
@@ -78,7 +78,7 @@ def replay(board: Board, moves: Iterable[Move], *, penalty: str = "none") -> Rep
             boards.append(play(boards[-1], move))
         except (IllegalMoveError, InputError) as error:
             raise type(error)(f"move {number}: {error}") from None
-        played.append(_well_formed(board, move))
+        played.append(well_formed(board, move))
         removed = boards[-2].tiles_left - boards[-1].tiles_left
         points.append(rules.scoring.points(removed) if rules.scoring else 0)
     score = None

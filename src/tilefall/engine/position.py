@@ -176,7 +176,7 @@ class Position:
 
     def encode(self, move: Move) -> int:
         """The number of a move as `tilefall.play` takes it. It need not be legal at present."""
-        x, y, *rest = plain._well_formed(self.to_board(), move)
+        x, y, *rest = plain.well_formed(self.to_board(), move)
         directions = rule_set(self._routines.rules_name).directions
         if not (0 <= x < self._state[WIDTH] and 0 <= y < self._state[HEIGHT]):
             raise IllegalMoveError(f"({x}, {y}) is off the board")

@@ -27,7 +27,7 @@ class RoutineTable(dict[int, Callable[..., int]]):
         self.rules_name = board.rules
         self.colors = colors
         self.rules = rules_of(board).compiled(board.width, board.height, len(colors))
-        self.evaluation_tables, scratch_length = self.rules.guide()
+        self.evaluation_tables, scratch_length = self.rules.evaluation_tables()
         self.state_type = ctypes.c_int64 * len(state_of(self.rules, board, colors))
         most_moves = board.width * board.height * self.rules.ways
         self.out_length = max(most_moves, 1 + scratch_length)

@@ -24,9 +24,9 @@ from tilefall.engine.state import (
     write_game,
 )
 from tilefall.native.calling import FAULT
-from tilefall.native.dice import draw_bit
 from tilefall.native.jit import routine
 from tilefall.native.memory import Array
+from tilefall.native.random_numbers import draw_bit
 from tilefall.native.simd import nonzero_lanes
 
 ILLEGAL = FAULT + 1  # the result for an illegal move, which leaves the state as it was

@@ -18,9 +18,9 @@ import numpy as np
 from tilefall.core.board import Board, rules_of
 from tilefall.core.numbers import whole_number
 from tilefall.formats.limits import MAX_PUZZLE_MOVES
-from tilefall.native.dice import GOLDEN, mixed
 from tilefall.native.jit import inlined
 from tilefall.native.memory import Array
+from tilefall.native.random_numbers import GOLDEN, mixed
 from tilefall.native.simd import Vector, int64, lane, lowest_bit, nonzero_lanes, uint64
 
 # The header of a state. Only a Position fills in the first four fields.

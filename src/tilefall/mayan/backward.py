@@ -25,9 +25,9 @@ from tilefall.core.board import Board, Move, rules_of
 from tilefall.mayan import kernel
 from tilefall.mayan.encoding import LEFT, RIGHT, UP, move_at, pack_move, plain_move, unpack_move
 from tilefall.mayan.kernel import EVERY_CELL, filled, in_column, runs
-from tilefall.native.dice import draw, draw_bit
 from tilefall.native.jit import compiled, entry, inlined
 from tilefall.native.memory import Array
+from tilefall.native.random_numbers import draw, draw_bit
 from tilefall.native.simd import (
     Vector,
     bit_count,

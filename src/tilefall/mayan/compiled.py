@@ -17,7 +17,7 @@ from tilefall.mayan.kernel import EVERY_CELL, filled, in_column
 from tilefall.mayan.search import lower_bound
 from tilefall.mayan.search.pattern_database import pattern_database
 from tilefall.native.jit import inlined
-from tilefall.native.memory import Array, Blank
+from tilefall.native.memory import Array, VectorShape
 from tilefall.native.simd import (
     Vector,
     count,
@@ -33,7 +33,7 @@ from tilefall.native.simd import (
 def compiled_rules(rules: Rules, width: int, height: int, colors: int) -> CompiledRules:
     """Clearing the board gives a point, and nothing else does."""
     lane_type = kernel.lane_type(width, height, colors)
-    like = Blank(np.zeros(kernel.LANES, lane_type))
+    like = VectorShape(np.zeros(kernel.LANES, lane_type))
     like.kind = lane_type.__name__
     points = np.zeros(width * height + 1, np.int64)
     ending = np.zeros_like(points)
@@ -51,7 +51,7 @@ class CompiledMayan(CompiledRules):
         lane_type = kernel.lane_type(self.width, self.height, self.colors)
         return np.frombuffer(kernel.pack_columns(columns, colors, lane_type), np.int64)
 
-    def guide(self) -> tuple[Any, int]:
+    def evaluation_tables(self) -> tuple[Any, int]:
         """The lower bound's tables. The scratch array holds a number for each color, from 1."""
         small = self.like[0].itemsize == 4
         return pattern_database(self.width, small), self.colors + 1

@@ -17,7 +17,7 @@ from numba.core.registry import cpu_target
 from numba.extending import models, overload_method, register_model
 
 from tilefall.native import machine
-from tilefall.native.memory import Blank
+from tilefall.native.memory import VectorShape
 from tilefall.native.pipeline import Pipeline, is_stepwise, link
 from tilefall.native.wrapper import wrapper_module
 
@@ -70,7 +70,7 @@ def object_code(
 
 def _numba_type(value: Any) -> Any:
     """The type that compiled code gives an argument. Every whole number is an int64."""
-    if isinstance(value, Blank):
+    if isinstance(value, VectorShape):
         return numba.typeof(tuple(value))
     if isinstance(value, tuple):
         make_type = _tuple_type_maker(type(value))

@@ -22,7 +22,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from tilefall.native.calling import MOST_RESULTS, SCALAR
-from tilefall.native.memory import Blank
+from tilefall.native.memory import VectorShape
 
 if sys.platform == "emscripten":
     from tilefall.native.wasm import address
@@ -152,7 +152,7 @@ def _flatten(values: tuple[Any, ...], words: list[int]) -> Hashable:
             words.append(value)
             kinds.append(type(value) is bool)
         elif isinstance(value, tuple):
-            kinds.append(value.kind if isinstance(value, Blank) else _flatten(value, words))
+            kinds.append(value.kind if isinstance(value, VectorShape) else _flatten(value, words))
         elif isinstance(value, ctypes.Array):
             words.append(ctypes.addressof(value))
             item_type = type(value)

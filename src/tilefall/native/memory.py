@@ -13,7 +13,7 @@ _CACHE_LINE = 64  # bytes
 _WORTH_HUGE_PAGES = 1 << 22  # bytes
 
 
-class Blank(tuple[Any, ...]):
+class VectorShape(tuple[Any, ...]):
     """An argument that only tells a kernel which type of vector to use.
 
     It is a tuple with one NumPy zero for each lane. It costs nothing to pass, because its items are

@@ -6,7 +6,7 @@ that it calls, and the result is optimized once. Two smaller savings: the type o
 result is cached, and passes that no kernel needs are left out.
 
 Some code runs faster when it is optimized Numba's way, a function at a time. A module asks for that
-with `STEPWISE = True`, or a package does for all that is in it.
+with `OPTIMIZE_EACH_FUNCTION = True`, or a package does for all that is in it.
 
 This subclasses Numba's internals, which is why the package holds Numba to tested versions.
 """
@@ -35,7 +35,7 @@ def is_stepwise(module: str) -> bool:
         return False
     package = module.rpartition(".")[0]
     inherited = bool(package) and is_stepwise(package)
-    return getattr(sys.modules.get(module), "STEPWISE", inherited)
+    return getattr(sys.modules.get(module), "OPTIMIZE_EACH_FUNCTION", inherited)
 
 
 class _UnoptimizedLibrary(CodeLibrary):

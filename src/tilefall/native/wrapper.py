@@ -6,7 +6,7 @@ which jit.py fills in, and builds Numba's values from them:
     a number or a bool   one word
     a NumPy array        one word: the address of the Python object
     a ctypes array       the address of its data, and then a word for each of its dimensions
-    a tuple              the words of its items; a `Blank` has none
+    a tuple              the words of its items; a `VectorShape` has none
 
 The wrapper of an `entry` is `int32 f(int64 *words, int64 *results)`. It stores the count of results
 and then the results, and returns 1 if the kernel raised an exception.
@@ -27,7 +27,7 @@ from numba import types
 from numba.core import cgutils
 
 from tilefall.native.calling import FAULT, MOST_RESULTS, SCALAR, SYMBOL
-from tilefall.native.memory import Blank
+from tilefall.native.memory import VectorShape
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _WORDS = _I64.as_pointer()
@@ -109,7 +109,7 @@ def _argument(
     context: Any, builder: Any, numba_type: Any, example: Any, words: Iterator[Any]
 ) -> Any:
     """One argument, made from as many of `words` as the Python value `example` takes."""
-    if isinstance(example, Blank):
+    if isinstance(example, VectorShape):
         return context.get_constant_null(numba_type)
     if isinstance(example, tuple):
         items = [

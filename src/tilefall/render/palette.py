@@ -95,8 +95,8 @@ def _named(color: str) -> str | None:
 
 
 def _letters(colors: list[str]) -> dict[str, str]:
-    """A different narrow character for each color: its own name where that will do."""
-    letters = {c: c for c in colors if len(c) == 1 and "!" <= c <= "~"}
+    """A different narrow character for each color: its own name, unless that is "." for empty."""
+    letters = {c: c for c in colors if len(c) == 1 and "!" <= c <= "~" and c != "."}
     taken = set(letters.values())
     spare = itertools.chain(string.ascii_uppercase, map(str, itertools.count()))
     for color in colors:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tilefall.core.board import Board, Move, rules_of
 from tilefall.core.play import Replay, steps
+from tilefall.core.printing import name_text
 from tilefall.core.step import Step
 from tilefall.core.words import plural
 
@@ -75,4 +76,4 @@ def heading(board: Board) -> str:
     if target := rules_of(board).target(board):
         facts.append(str(target))
     text = ", ".join(facts)
-    return f"{board.name}: {text}" if board.name else text
+    return f"{name_text(board.name)}: {text}" if board.name else text

@@ -11,4 +11,4 @@ search/         the solver
 
 # Numba optimizes each compiled function of this package by itself before they are linked (see
 # native/pipeline.py). That makes the beam search 5% faster.
-STEPWISE = True
+OPTIMIZE_EACH_FUNCTION = True

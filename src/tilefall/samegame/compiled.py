@@ -12,8 +12,8 @@ import numpy as np
 from tilefall.core.compiled import CompiledRules
 from tilefall.core.rules import Rules
 from tilefall.core.scoring import Scoring
-from tilefall.native.dice import draw
 from tilefall.native.jit import inlined
+from tilefall.native.random_numbers import draw
 from tilefall.native.simd import (
     Vector,
     bit_count,
@@ -34,7 +34,7 @@ from tilefall.samegame.search.network import SCRATCH_LENGTH
 from tilefall.samegame.search.positional import MIN_CACHE_WORDS
 
 # Unlike the rest of the package. Stepwise code can call only stepwise code, and `draw` is not.
-STEPWISE = False
+OPTIMIZE_EACH_FUNCTION = False
 
 # The scratch of `evaluate`, in 64-bit words: the color counts, the network's 16-bit numbers, and
 # then the cache of column embeddings.
@@ -82,7 +82,7 @@ class CompiledSameGame(CompiledRules):
     def pack(self, columns: Sequence[Sequence[str]], colors: Sequence[str]) -> Array:
         return kernel.pack(columns, self.like, colors).ravel().view(np.int64)
 
-    def guide(self) -> tuple[Any, int]:
+    def evaluation_tables(self) -> tuple[Any, int]:
         """The solver's evaluator for a full board, and how to turn its estimates into points."""
         cells = self.width * self.height
         colors = max(self.colors, 1)
@@ -102,8 +102,10 @@ class CompiledSameGame(CompiledRules):
         return (evaluator, color_weights, to_points), _CACHE_START + MIN_CACHE_WORDS
 
     @inlined
-    def evaluate(self, p: Position, moves_left: int, guide: Any, scratch: Array) -> float:
-        evaluator, color_weights, to_points = guide
+    def evaluate(
+        self, p: Position, moves_left: int, evaluation_tables: Any, scratch: Array
+    ) -> float:
+        evaluator, color_weights, to_points = evaluation_tables
         tiles = self.tiles(p)
         counts = scratch[: len(color_weights)]
         network_scratch = scratch[_NETWORK_START:_CACHE_START].view(np.int16)

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from tilefall.errors import InputError
 from tilefall.native.jit import compiled, inlined
-from tilefall.native.memory import Blank, aligned
+from tilefall.native.memory import VectorShape, aligned
 from tilefall.native.simd import (
     Vector,
     average,
@@ -44,7 +44,7 @@ MAX_COLORS = 15
 
 Array = NDArray[Any]
 Position = tuple[Vector, Vector, Vector, Vector]
-Shape = Blank  # a tuple of zero vectors, one for each stored plane; only its type matters
+Shape = VectorShape  # a tuple of zero vectors, one for each stored plane; only its type matters
 
 unsigned = np.uint64  # for array indices in hot loops: it spares Numba's test for negative ones
 
@@ -70,7 +70,7 @@ def shape_for(width: int, height: int, colors: int) -> Shape:
     zero = np.uint16(0) if height <= 16 else np.uint32(0)
     lanes = next(lanes for lanes in (8, 16, 32) if lanes >= width)
     planes = 3 if colors < 8 else 4
-    shape = Blank(((zero,) * lanes,) * planes)
+    shape = VectorShape(((zero,) * lanes,) * planes)
     shape.kind = f"{planes} planes of {lanes} x {zero.dtype}"
     return shape
 

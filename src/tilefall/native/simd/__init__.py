@@ -18,7 +18,7 @@ _NAMES_BY_MODULE = {
     "maximum average signed_shift nonzero_lanes lane_counts lane_sum count running_sum "
     "running_max select lowest_bit bit_count int64 uint64",
     "access": "load store peek exchange fetch_add release prefetch",
-    "reductions": "totals tallies digest pair_products rectified",
+    "reductions": "totals popcounts digest pair_products clipped_relu",
 }
 
 

@@ -40,7 +40,7 @@ def totals(_: Any, vectors: Any) -> Any:
 
 
 @intrinsic
-def tallies(_: Any, vectors: Any) -> Any:
+def popcounts(_: Any, vectors: Any) -> Any:
     """Lane i is the number of set bits in `vectors[i]`, for a tuple of 16 vectors."""
     vector = vectors[0]
 
@@ -168,7 +168,7 @@ def _multiply_add(context: Any, builder: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
-def rectified(_: Any, vector: Any, shift: Any) -> Any:
+def clipped_relu(_: Any, vector: Any, shift: Any) -> Any:
     """A clipped ReLU: 32-bit lanes shifted right, held between 0 and 32767, and cut to 16 bits."""
     result = VectorType(types.int16, vector.lanes)
 

@@ -34,11 +34,11 @@ from tilefall.native.simd import (
     int64,
     lane_counts,
     maximum,
+    popcounts,
     running_max,
     running_sum,
     splat,
     store,
-    tallies,
     totals,
 )
 from tilefall.samegame.kernel import (
@@ -96,16 +96,16 @@ def compute_features(
     now = _masks(p, first, second)
     cut_off, single, variety = _color_patterns(p, len(counts) - 1)
     ahead = _remove_groups(now, now.first | now.second, 6)
-    store(out, 0, tallies(_leader_features(now, cut_off)))
+    store(out, 0, popcounts(_leader_features(now, cut_off)))
     b = _masks(ahead, first, second)
     ahead = _remove_groups(b, b.first, 4)
-    store(out, 1, tallies(_rest_features(now, cut_off, single)))
+    store(out, 1, popcounts(_rest_features(now, cut_off, single)))
     c = _masks(ahead, first, second)
     ahead = _remove_groups(c, c.first, 4)
     a = _masks(remove_and_close(p, now.first, 6), first, second)
     d = _masks(ahead, first, second)
     d = _masks(_remove_groups(d, d.first, 3), first, second)
-    store(out, 2, tallies(_look_ahead_features(a, b, c, d)))
+    store(out, 2, popcounts(_look_ahead_features(a, b, c, d)))
     store(out, 3, totals(_profile_features(now, b, c, d, counts[first], counts[second], variety)))
     store(out, 4, totals(_column_features(now, d)))
     last = _count_features(tiles, counts, first, second)

@@ -13,7 +13,7 @@ import numpy as np
 
 from tilefall.errors import TilefallError
 from tilefall.native.jit import inlined
-from tilefall.native.simd import peek, rectified, store
+from tilefall.native.simd import clipped_relu, peek, store
 from tilefall.samegame.kernel import Array
 from tilefall.samegame.search.features import FEATURE_COUNT, FEATURE_NAMES
 from tilefall.samegame.search.layer import (
@@ -107,9 +107,9 @@ def forward(network: Network, scratch: Array) -> None:
     if has_encoder(network):
         end = FEATURE_COUNT + EMBEDDING_SIZE
         sums = add_inputs(sums, network.first, _FIRST_TYPES[0], scratch, FEATURE_COUNT, end)
-    store(scratch, 0, rectified(sums, _FIRST_WEIGHT_BITS - _ACTIVATION_BITS))
+    store(scratch, 0, clipped_relu(sums, _FIRST_WEIGHT_BITS - _ACTIVATION_BITS))
     middle_sums = weighted_sums(network.middle, _MIDDLE_TYPES, scratch, LAYER_SIZES[1])
-    store(scratch, 0, rectified(middle_sums, _WEIGHT_BITS))
+    store(scratch, 0, clipped_relu(middle_sums, _WEIGHT_BITS))
     store(scratch, 0, weighted_sums(network.last, _LAST_TYPES, scratch, LAYER_SIZES[2]))
 
 

@@ -24,6 +24,7 @@ from tilefall.native.jit import inlined
 from tilefall.native.simd import (
     Vector,
     bit_count,
+    clipped_relu,
     equal,
     greater,
     lane,
@@ -33,7 +34,6 @@ from tilefall.native.simd import (
     maximum,
     nonzero_lanes,
     prefetch,
-    rectified,
     running_sum,
     signed_shift,
     splat,
@@ -247,9 +247,9 @@ def _embedding(
         total += maximum(tile_sums, zero)
     store(scratch, 0, total)
     sums = weighted_sums(encoder.hidden, _LAYER_TYPES, scratch, ENCODER_WIDTH)
-    store(scratch, 0, rectified(sums, _TILE_BITS + _WEIGHT_BITS - _HIDDEN_BITS))
+    store(scratch, 0, clipped_relu(sums, _TILE_BITS + _WEIGHT_BITS - _HIDDEN_BITS))
     sums = weighted_sums(encoder.last, _LAYER_TYPES, scratch, ENCODER_WIDTH)
-    above_floor = rectified(sums, _HIDDEN_BITS + _WEIGHT_BITS - EMBEDDING_BITS)
+    above_floor = clipped_relu(sums, _HIDDEN_BITS + _WEIGHT_BITS - EMBEDDING_BITS)
     return above_floor + (EMBEDDING_FLOOR << EMBEDDING_BITS)
 
 
