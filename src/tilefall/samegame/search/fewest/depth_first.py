@@ -68,7 +68,7 @@ class Stack(NamedTuple):
 
 
 def new_stack(shape: Shape, start: Array, states: ColumnStates) -> Stack:
-    nodes = _MAX_MOVES**2 // 2 + _MAX_MOVES  # each move leaves at least one fewer to choose from
+    nodes = _MAX_MOVES**2 // 2 + _MAX_MOVES  # a node has no more children than tiles
     depths = _MAX_MOVES + 2
     stack = Stack(
         states=aligned((nodes, _STATE_LANES), np.uint16),
