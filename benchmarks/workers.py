@@ -23,7 +23,7 @@ import tilefall
 from tilefall.core.search import Question, SearchResult
 from tilefall.samegame.search.parameters import MOVES_PER_SECOND
 from tilefall.samegame.search.search import parallel_search
-from tilefall.solving.cluster import pooled, round_length
+from tilefall.solving.cluster import combined_limits, round_length
 from tilefall.solving.request import USUAL_MEMORY, limits_for
 
 
@@ -31,7 +31,7 @@ def simulated_score(seed: int, workers: int, time: float) -> int:
     """The score that so many workers reach in `time` seconds, on the random board of `seed`."""
     (puzzle,) = tilefall.generate("samegame", random=True, seed=seed)
     rng = random.Random(seed)
-    limits = pooled(limits_for(time, None, workers, USUAL_MEMORY, seed))
+    limits = combined_limits(limits_for(time, None, workers, USUAL_MEMORY, seed))
     search = parallel_search(Question(puzzle.board, "score"), limits, SearchResult())
     events = [(0.0, worker, []) for worker in range(workers)]  # when a round ends, and its lines
     while events:

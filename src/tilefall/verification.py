@@ -23,7 +23,7 @@ from tilefall.render.outcomes import certainty, summary
 from tilefall.render.story import played_moves
 from tilefall.render.terminal import Printer
 from tilefall.solving.answer import Facts, claimed_penalty, facts_of, false_statement, unmet_demand
-from tilefall.solving.request import asker
+from tilefall.solving.request import question_maker
 from tilefall.solving.solve import solve
 
 _MOST_NAMED = 8  # statements that a verdict's text lists as not checked
@@ -60,7 +60,9 @@ class Verifier:
     time: float | None = None  # to test a claim that there is no solution
 
     def __post_init__(self) -> None:
-        asker(self.goal, self.penalty or "none", self.moves, self.exact)  # refuses a bad option
+        question_maker(
+            self.goal, self.penalty or "none", self.moves, self.exact
+        )  # refuses a bad option
 
     def verdict(self, board: Board, claim: Claim, rules_are_the_solutions: bool = False) -> Verdict:
         """Raises InputError for a malformed move. An illegal one fails the verdict."""
@@ -87,7 +89,7 @@ class Verifier:
         if goal is None and self.moves is not None:
             goal = "moves"
         penalty = self.penalty or claimed_penalty(board, claim)
-        return asker(goal, penalty, self.moves, self.exact)(board)
+        return question_maker(goal, penalty, self.moves, self.exact)(board)
 
     def _without_moves(self, question: Question, claim: Claim) -> Verdict:
         if not question.must_clear:

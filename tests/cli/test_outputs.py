@@ -159,3 +159,14 @@ def test_any_edit_makes_a_drawing_the_users(drawing, share, cut, added):
     at = int(share * len(drawing))
     edited = drawing[:at] + added + drawing[at + cut :]
     assert is_our_drawing(edited) == (edited == drawing)
+
+
+@pytest.mark.parametrize("words", ["verify boards.txt wrong.moves", "stress uva339 -- false"])
+def test_a_closed_pipe_does_not_hide_a_failed_check(shell, tmp_path, words):
+    (tmp_path / "wrong.moves").write_text("9 9\n")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "tilefall", *words.split()]
+    done = subprocess.run(command, cwd=tmp_path, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode == 1

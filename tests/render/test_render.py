@@ -129,7 +129,7 @@ def test_a_terminal_gets_colors_unless_it_declines(game, cli, no_color):
 def test_names_stay_text(capsys):
     board = Board([["<b>", "\x1b"]], 2, name="<script>&\x1b[2J")
     svg = ET.fromstring(board._repr_svg_())
-    assert svg.find(f"{SVG}title").text.startswith("<script>&")
+    assert svg.find(f"{SVG}title").text.startswith('"<script>&')  # quoted, for its escape code
     assert not list(svg.iter(f"{SVG}script"))
     print_line(board, [])
     assert "\x1b" not in capsys.readouterr().out

@@ -10,7 +10,7 @@ import pytest
 
 from tilefall import Board, generate, legal_moves, play
 from tilefall.core.search import Limits, SearchResult
-from tilefall.solving.request import asker
+from tilefall.solving.request import question_maker
 
 CROWDED = ["abcdabc", "bcdeac", "deabde", "eabced", "cd"]
 
@@ -27,7 +27,7 @@ def perft(board, depth):
 
 def signature(board, effort, goal=None, penalty="none", moves=None, exact=False):
     """A checksum of the line, if any; whether it is proven; and the positions that it took."""
-    question = asker(goal, penalty, moves, exact)(board)
+    question = question_maker(goal, penalty, moves, exact)(board)
     *_, found = question.rules.search(
         question, Limits(effort=effort, threads=2, seed=1), SearchResult()
     )

@@ -5,10 +5,10 @@ import threading
 
 import numpy as np
 import pytest
-from training.reader.drawing.random_numbers import Dice
 
 from training.reader import checkpoint
 from training.reader.drawing import art
+from training.reader.drawing.dice import Dice
 from training.reader.drawing.pictures import draw
 from training.reader.reading import fitting, signals
 from training.reader.reading.geometry import project
@@ -44,10 +44,8 @@ def test_the_labels_of_a_view_fit_its_pixels(fonts, torch):
 
     ratios = {}
     for seed in range(150):
-        drawing, random_numbers = draw(seed), Dice(seed)
-        pixels, kinds, *_, fits = reader_view(
-            drawing, choose_window(drawing, random_numbers), random_numbers
-        )
+        drawing, dice = draw(seed), Dice(seed)
+        pixels, kinds, *_, fits = reader_view(drawing, choose_window(drawing, dice), dice)
         labels = kinds[kinds >= 0]
         if fits and len(labels) > 20 and np.ptp(labels):
             cells = pixels.reshape(len(kinds), signals.CELL, -1, signals.CELL, 4).swapaxes(1, 2)

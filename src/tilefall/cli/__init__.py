@@ -11,6 +11,7 @@ import logging
 import os
 import signal
 import sys
+from typing import TextIO
 
 from tilefall.cli import quick
 from tilefall.core.words import printable
@@ -111,4 +112,17 @@ def main() -> None:
 
 def say(message: str) -> None:
     """Print a notice or an error."""
-    print("tilefall:", printable(message, keep="\n"), file=sys.stderr, flush=True)
+    print_and_go_on("tilefall: " + printable(message, keep="\n"), sys.stderr)
+
+
+def print_and_go_on(text: str, stream: TextIO) -> None:
+    """Print, even if a program such as `head` has closed the pipe.
+
+    A closed pipe otherwise ends a command with status 0, which a check that fails must not have.
+    """
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

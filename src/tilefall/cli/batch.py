@@ -1,9 +1,10 @@
 """Going through the boards of some files, where a bad board gets an error and spares the rest."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from tilefall.cli import BAD_INPUT, say
+from tilefall.cli import BAD_INPUT, print_and_go_on, say
 from tilefall.core.board import Board
 from tilefall.errors import InputError
 from tilefall.formats.grid import BadBoard
@@ -70,7 +71,7 @@ def for_each_board(
                 error = InputError(f"board {board.name}: {error.cause}", source_name(file))
             say(f"error: {error}")
             if error_json:
-                print(error_json(board.name, error), flush=True)
+                print_and_go_on(error_json(board.name, error), sys.stdout)
     return status
 
 

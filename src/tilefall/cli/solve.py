@@ -29,10 +29,10 @@ from tilefall.formats.grid import BadBoard
 from tilefall.formats.solutions import error_line, solution_line
 from tilefall.formats.sources import source_name
 from tilefall.render.outcomes import certainty
-from tilefall.solving.answer import Solution, checked
+from tilefall.solving.answer import Solution, checked_solution
 from tilefall.solving.background import in_background
 from tilefall.solving.checkpoint import Checkpoint
-from tilefall.solving.request import asker, limits_for
+from tilefall.solving.request import limits_for, question_maker
 from tilefall.solving.solve import Solver
 
 Outcome = Solution | InputError  # a board's answer, or why the search refuses the board
@@ -78,7 +78,7 @@ def command(
     """
     if checkpoint:  # Checkpoint refuses any other content itself, with a more exact cause
         OutputFile(checkpoint, "a checkpoint", lambda _: True, files)
-    ask = asker(goal, penalty or "none", moves, exact or None)
+    ask = question_maker(goal, penalty or "none", moves, exact or None)
     limits = limits_for(time, effort, threads, _bytes_in(memory), seed)
     entries = [_with_question(entry, ask) for entry in boards_in(files, rules, format)]
     questions = [entry.detail for entry in entries if entry.detail]
@@ -142,7 +142,7 @@ def _or_best_so_far(outcomes: Iterator[Outcome], kept: Checkpoint) -> Iterator[O
         if index < len(kept.questions):
             if kept[index].moves is None:
                 say("interrupted before the search had an answer")
-            yield checked(kept.questions[index], kept[index])
+            yield checked_solution(kept.questions[index], kept[index])
 
 
 def _print_transcript(question: Question, answer: Solution) -> None:

@@ -1,11 +1,12 @@
 """tilefall stress: test a contest program against our judge, and shrink what it gets wrong."""
 
 import math
+import sys
 from typing import Annotated
 
 import typer
 
-from tilefall.cli import CHECK_FAILED, INTERRUPTED, say
+from tilefall.cli import CHECK_FAILED, INTERRUPTED, print_and_go_on, say
 from tilefall.cli.judge import ProblemArgument
 from tilefall.core.words import printable
 from tilefall.errors import InputError
@@ -86,9 +87,10 @@ def command(
     except KeyboardInterrupt:
         status = INTERRUPTED
     if tester.failure:
+        text = printable(report.failed(tester, original).expandtabs(), keep="\n")
         try:
-            print(printable(report.failed(tester, original).expandtabs(), keep="\n"))
-        finally:  # a reader such as head may have closed the pipe
+            print_and_go_on(text, sys.stdout)
+        finally:  # the case is worth saving even if the disk for stdout is full
             if saved:
                 saved.write(tester.failure.input)
     else:

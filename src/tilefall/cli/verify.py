@@ -1,11 +1,12 @@
 """tilefall verify: print a verdict on each board's solution."""
 
 import json
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tilefall.cli import CHECK_FAILED
+from tilefall.cli import CHECK_FAILED, print_and_go_on
 from tilefall.cli.options import (
     ExactOption,
     FormatOption,
@@ -63,7 +64,8 @@ def command(
     def print_verdict(board: Board, pair: "Pair") -> None:
         verdict = verifier.verdict(board, pair.claim, pair.rules_are_the_solutions)
         verdicts.append(verdict)
-        print(_as_json(board.name, verdict) if as_json else printable(f"{board.name}: {verdict}"))
+        text = _as_json(board.name, verdict) if as_json else printable(f"{board.name}: {verdict}")
+        print_and_go_on(text, sys.stdout)
 
     def error_json(name: str, error: InputError) -> str:
         return _as_json(name, Verdict(False, str(error)))

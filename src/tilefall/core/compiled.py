@@ -22,7 +22,7 @@ color      is a number from 1
     deal(stream, moves)         a random position with a legal move, drawn from the random number
                                 generator `stream`. A puzzle can be cleared within `moves`.
     evaluate(position, moves_left, tables, scratch)
-                                the solver's estimate of a game that is not over; see `evaluation_tables`
+                                the solver's estimate of a game that is not over
 """
 
 from collections.abc import Sequence

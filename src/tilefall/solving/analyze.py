@@ -13,7 +13,7 @@ from functools import partial
 from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.search import Budget, Question, SearchResult, outcome
 from tilefall.solving.answer import Solution
-from tilefall.solving.request import USUAL_MEMORY, asker, limits_for
+from tilefall.solving.request import USUAL_MEMORY, limits_for, question_maker
 from tilefall.solving.solution_graph import GraphBuilder, Node
 from tilefall.solving.solve import solve
 
@@ -53,7 +53,7 @@ def analyze(
 
     The options are those of `solve`. The board's own `moves` and `exact` set no limit.
     """
-    question = asker(None, "none", None, None)(board)
+    question = question_maker(None, "none", None, None)(board)
     limits = limits_for(time, None, threads, USUAL_MEMORY, 0)
     seconds = limits.time or question.rules.seconds
     limits = replace(limits, time=seconds)

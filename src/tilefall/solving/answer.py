@@ -100,7 +100,7 @@ def claimed_penalty(board: Board, claim: Claim) -> str:
     return claim.penalties[0]
 
 
-def checked(question: Question, result: SearchResult) -> Solution:
+def checked_solution(question: Question, result: SearchResult) -> Solution:
     """A search's result as a Solution. Raises WrongAnswerError if the rules do not bear it out."""
     try:
         line = replay(question.board, result.moves or (), penalty=question.penalty)

@@ -18,7 +18,7 @@ from tilefall.core.registry import rule_set
 from tilefall.core.search import Question, SearchResult
 from tilefall.core.validation import validated
 from tilefall.errors import InputError, TilefallError
-from tilefall.solving.answer import checked
+from tilefall.solving.answer import checked_solution
 
 FORMAT = "tilefall-checkpoint"
 VERSION = 1
@@ -66,7 +66,7 @@ def _result_in(entry: _Entry, question: Question) -> SearchResult:
         seconds=entry["seconds"],
         work=entry["effort"] * _MILLION,
     )
-    replayed = checked(question, result).moves  # tuples, where JSON has lists
+    replayed = checked_solution(question, result).moves  # tuples, where JSON has lists
     return result if result.moves is None else result._replace(moves=replayed)
 
 

@@ -53,7 +53,7 @@ def round_length(seconds: float, rng: random.Random) -> float:
     return typical * rng.uniform(0.7, 1.3)
 
 
-def pooled(limits: Limits) -> Limits:
+def combined_limits(limits: Limits) -> Limits:
     """The limits of all threads together, where each has `limits.memory` to itself."""
     return replace(limits, memory=limits.memory * limits.threads)
 
@@ -68,7 +68,7 @@ def _still_running(future: Future[Any]) -> bool:
 
 def make_plan(question: Question, limits: Limits, known: SearchResult) -> ParallelSearch | None:
     """The parallel search for this question, if it has one. This compiles what its jobs need."""
-    return question.rules.parallel_search(question, pooled(limits), known)
+    return question.rules.parallel_search(question, combined_limits(limits), known)
 
 
 def search_round(

@@ -16,7 +16,7 @@ from tilefall.solving.pool import Pool, first_done
 # When the limit is an effort (a number of positions), the answer must not depend on timing or on
 # the number of threads. So this many jobs are always under way, and results are taken in order:
 # job k is planned from the results up to job k - AHEAD, and from no others.
-AHEAD = 8
+JOBS_IN_FLIGHT = 8
 
 JobFuture = Future[tuple[list[Any], int]]  # the lines found, and the number of positions searched
 
@@ -36,7 +36,7 @@ class Threads(Pool):
 
     def __init__(self, limits: Limits, reserve: int = 1) -> None:
         """`reserve` more jobs wait in the queue, so that no thread idles while one is planned."""
-        self._slots = AHEAD if limits.effort else limits.threads + reserve
+        self._slots = JOBS_IN_FLIGHT if limits.effort else limits.threads + reserve
         super().__init__(min(limits.threads, self._slots))
 
     def slots(self) -> int:

@@ -48,7 +48,7 @@ def limits_for(
     )
 
 
-def asker(
+def question_maker(
     goal: str | None, penalty: str, limit: int | None, exact: bool | None
 ) -> Callable[[Board], Question]:
     """Check the options, and return a function that gives each board its Question.

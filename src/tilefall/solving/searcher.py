@@ -12,7 +12,7 @@ from tilefall.errors import InputError
 from tilefall.solving.answer import Solution
 from tilefall.solving.checkpoint import Checkpoint
 from tilefall.solving.record import Finding, Known, Record, SearchNeeded, counts_moves, value
-from tilefall.solving.request import USUAL_MEMORY, asker, cores, limits_for
+from tilefall.solving.request import USUAL_MEMORY, cores, limits_for, question_maker
 from tilefall.solving.solve import Solver
 
 _LEAST_BONUS = 1000  # for clearing the board; the search is tuned for a bonus of this size
@@ -65,7 +65,7 @@ class _Search:
         )
 
     def _solve(self, board: Board, goal: str | None = None) -> Solution:
-        checkpoint = Checkpoint(None, [asker(goal, "none", None, None)(board)])
+        checkpoint = Checkpoint(None, [question_maker(goal, "none", None, None)(board)])
         checkpoint[0] = SearchResult(self.known_rest)
         (found,) = self.solver.run(checkpoint, None)
         if isinstance(found, InputError):

@@ -11,9 +11,9 @@ from typing import Any
 from tilefall.core.board import Board, Moves
 from tilefall.core.search import Limits, Question, Search, SearchResult
 from tilefall.errors import InputError
-from tilefall.solving.answer import Solution, checked
+from tilefall.solving.answer import Solution, checked_solution
 from tilefall.solving.checkpoint import Checkpoint
-from tilefall.solving.request import USUAL_MEMORY, asker, limits_for
+from tilefall.solving.request import USUAL_MEMORY, limits_for, question_maker
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def solve(
     stop        a `threading.Event`; set it to get the best answer so far
     progress    called with a `Progress` about ten times a second
     """
-    question = asker(goal, penalty, moves, exact)(board)
+    question = question_maker(goal, penalty, moves, exact)(board)
     solver = Solver(limits_for(time, effort, threads, memory, seed), stop, progress)
     (answer,) = _solutions(solver, [question], checkpoint, client)
     return answer
@@ -84,7 +84,7 @@ def solve_all(
     progress: Callable[[Progress], None] | None = None,
 ) -> Iterator[Solution]:
     """`solve` for each board, in order. With a `client`, the boards spread over its workers."""
-    questions = list(map(asker(goal, penalty, moves, exact), boards))
+    questions = list(map(question_maker(goal, penalty, moves, exact), boards))
     solver = Solver(limits_for(time, effort, threads, memory, seed), stop, progress)
     return _solutions(solver, questions, checkpoint, client)
 
@@ -144,14 +144,14 @@ class Solver:
         if limits.time is None and limits.effort is None:
             limits = replace(limits, time=question.rules.seconds)
         if best.proven or limits.share(best.seconds, best.work) >= 1:  # an earlier run did it all
-            return checked(question, best)
+            return checked_solution(question, best)
         try:
             with contextlib.closing(search(question, limits, best)) as results:
                 for found in results:
                     # A search that starts over has no line at first, and must not erase ours.
                     if found.moves is not None or best.moves is None:
                         if kept.path and found.moves != best.moves:
-                            checked(question, found)  # nothing false may reach the file
+                            checked_solution(question, found)  # nothing false may reach the file
                         best = found
                         # A proof and its effort are kept only at the end, once they are checked.
                         kept[index] = found._replace(proven=False, work=0)
@@ -161,7 +161,7 @@ class Solver:
                         break
         except InputError as error:
             return error
-        answer = checked(question, best)
+        answer = checked_solution(question, best)
         # Work under a time limit depends on the machine, so it counts toward no later effort.
         kept[index] = best._replace(work=best.work if limits.effort else 0)
         return answer

@@ -14,7 +14,7 @@ from tilefall.formats.notices import notice
 from tilefall.formats.numbers import Numbers
 from tilefall.formats.text import TextLine
 from tilefall.mayan.search.deepening import first_solution
-from tilefall.solving.answer import checked
+from tilefall.solving.answer import checked_solution
 
 
 def mayan_answer(board: Board) -> Moves | None:
@@ -24,7 +24,7 @@ def mayan_answer(board: Board) -> Moves | None:
     if not moves:
         return moves
     question = Question(board, "clear", limit=board.moves, exact=True)
-    return checked(question, SearchResult(moves)).moves
+    return checked_solution(question, SearchResult(moves)).moves
 
 
 def cascade_pictures(caption: str, board: Board, move: Move) -> Iterator[str]:

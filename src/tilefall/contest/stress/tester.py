@@ -24,7 +24,6 @@ from tilefall.contest.uva339.cases import without_zero_picks
 from tilefall.errors import InputError
 from tilefall.formats.notices import notice
 from tilefall.formats.sources import source_name, stream_lines
-from tilefall.formats.text import numbered
 
 SHRINK_SECONDS = 15
 MAX_INPUT = 1 << 18  # characters in a user's case
@@ -44,16 +43,6 @@ class Timing(NamedTuple):
     seconds: float
     number: int  # of the case, from 1
     case: Any
-
-
-def is_one_case(problem: str, content: bytes) -> bool:
-    """Whether `content` is a single case, just as a failing one is saved."""
-    cases = problem_module(problem, "cases")
-    text = content.decode(errors="replace")
-    with suppress(InputError, StopIteration):
-        first = next(cases.read(numbered(text), ""))
-        return cases.text(first) == text
-    return False
 
 
 def _spacing_notice(expected: str, output: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tilefall.core.search import Limits
 from tilefall.samegame.search.game import PreparedGame
 from tilefall.samegame.search.workspace import widest_beam
-from tilefall.solving.driver import AHEAD
+from tilefall.solving.driver import JOBS_IN_FLIGHT
 
 MOVES_PER_SECOND = 6e6  # roughly, for one thread; it only sets the sizes of a timed search
 UNLIMITED = 1 << 50  # moves or bytes
@@ -51,7 +51,7 @@ def expected_moves(limits: Limits) -> int:
 
 def sizes_for(game: PreparedGame, limits: Limits, tuning: Tuning) -> Sizes:
     # Under an effort the answer must not depend on the threads, so neither may the sizes.
-    jobs_at_once = limits.threads if limits.effort is None else AHEAD
+    jobs_at_once = limits.threads if limits.effort is None else JOBS_IN_FLIGHT
     moves_per_greedy_game = game.tiles**2 / 18
     greedy_games = expected_moves(limits) / moves_per_greedy_game
 
