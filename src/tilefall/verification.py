@@ -1,7 +1,11 @@
 """Judging someone's solution, for `tilefall verify`.
 
-The question comes from the puzzle and the user's options, never from the solution. The moves are
-checked as `solve` checks its own (solving/answer.py). Each statement beside them is then true,
+The solution is a `Claim`: its moves, and *statements* such as "the score is 1002". It is judged
+against a `Question`: the board, the goal and any limit on moves. Those come from the puzzle and the
+user's options, so a solution cannot make its own task easier. It may only supply the rules and the
+penalty for leftover tiles where nobody else states them, and the verdict then says so.
+
+The moves are checked as `solve` checks its own (solving/answer.py). Each statement is then true,
 false, or named in the verdict as not checked. A claim that there is no solution needs a search.
 """
 
@@ -60,12 +64,14 @@ class Verifier:
     time: float | None = None  # to test a claim that there is no solution
 
     def __post_init__(self) -> None:
-        question_maker(
-            self.goal, self.penalty or "none", self.moves, self.exact
-        )  # refuses a bad option
+        # Called only to refuse a bad option at once.
+        question_maker(self.goal, self.penalty or "none", self.moves, self.exact)
 
-    def verdict(self, board: Board, claim: Claim, rules_are_the_solutions: bool = False) -> Verdict:
-        """Raises InputError for a malformed move. An illegal one fails the verdict."""
+    def verdict(self, board: Board, claim: Claim, rules_from_solution: bool = False) -> Verdict:
+        """Raises InputError for a malformed move. An illegal one fails the verdict.
+
+        `rules_from_solution` says that the board's file stated no rules, so it took the solution's.
+        """
         if claim.error is not None:
             return Verdict(False, f"it has an error in place of moves: {claim.error}")
         if _has_other_rules(claim, board) and not self.rules:
@@ -78,7 +84,7 @@ class Verifier:
             verdict = _with_moves(question, claim)
 
         supplied = {}
-        if rules_are_the_solutions:
+        if rules_from_solution:
             supplied["rules"] = board.rules
         if self.penalty is None and question.penalty != "none":
             supplied["penalty"] = question.penalty
@@ -152,7 +158,7 @@ def _as_rows_from_the_top(board: Board, moves: Moves) -> Iterator[tuple[int, Mov
 
 
 def _replayed(question: Question, claim: Claim) -> Verdict:
-    at = claim.line  # the line of the move that is being played
+    at = claim.line  # the line of the file that has the move being played
 
     def moves() -> Iterator[Move]:
         nonlocal at
@@ -162,29 +168,33 @@ def _replayed(question: Question, claim: Claim) -> Verdict:
             yield move
 
     try:
-        line = replay(question.board, moves(), penalty=question.penalty)
+        game = replay(question.board, moves(), penalty=question.penalty)
     except IllegalMoveError as error:
         return Verdict(False, f"illegal {error} ({claim.source}, line {at})")
     except InputError as error:
         raise InputError(error.cause, claim.source, at) from None
-    facts = _facts(line, claim)
-    if fault := unmet_demand(question, line) or false_statement(claim.statements, facts):
-        return Verdict(False, f"{fault} ({summary(line)})", line.score)
+    facts = _facts(game, claim)
+    if fault := unmet_demand(question, game) or false_statement(claim.statements, facts):
+        return Verdict(False, f"{fault} ({summary(game)})", game.score)
     unchecked = _unchecked(question, claim, facts, [])
-    return Verdict(True, summary(line), line.score, unchecked=unchecked)
+    return Verdict(True, summary(game), game.score, unchecked=unchecked)
 
 
-def _facts(line: Replay, claim: Claim) -> Facts:
-    """The facts of a line. What a transcript draws and tells must be what we would print."""
-    board = line.boards[0]
-    facts = {**facts_of(line), claims.SIZE: f"{board.width}x{board.height}"}
-    if not any(statement.line for statement in claim.statements):  # JSON draws and tells nothing
+def _facts(game: Replay, claim: Claim) -> Facts:
+    """The true values that statements are compared with.
+
+    A transcript, the text that `solve` prints, also draws the board and describes each move. For
+    those, the truth is what we would print. Only a transcript's statements have line numbers.
+    """
+    board = game.boards[0]
+    facts = {**facts_of(game), claims.SIZE: f"{board.width}x{board.height}"}
+    if not any(statement.line for statement in claim.statements):
         return facts
     printer = Printer(board, plain=True)
     for y, row in enumerate(reversed(printer.rows(board.columns, board.height))):
         facts[claims.row_fact(y)] = words_of(row)
     facts[claims.COLOR_KEY] = words_of(printer.color_key())
-    for move in played_moves(line):
+    for move in played_moves(game):
         facts[claims.move_fact(move.number)] = words_of(printer.account(move))
     return facts
 
@@ -194,7 +204,8 @@ def _unchecked(
 ) -> tuple[str, ...]:
     """The names of what the solution says that is neither among the `facts` nor `proved`."""
     board = question.board
-    # Where these differ, the solution can still be right, so they are only pointed out.
+    # A statement that matches one of these pairs of a fact and a value needs no mention. With
+    # another value the solution can still be right, so it is named but does not fail.
     agreed = [
         ("name", board.name),
         ("name", clean(name_text(board.name))),
@@ -206,7 +217,7 @@ def _unchecked(
     names = [
         _name_of(statement)
         for statement in claim.statements
-        if statement.fact not in facts and statement[:2] not in agreed
+        if statement.fact not in facts and (statement.fact, statement.value) not in agreed
     ]
     if _has_other_rules(claim, board):
         names.append(f"its rules, {claim.rules}")

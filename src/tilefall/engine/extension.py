@@ -6,7 +6,8 @@ that table. So a user's function compiles once for all rules and sizes, and neve
 kernels.
 
 Most methods are not written again here: Numba compiles the Python source in position.py. This file
-supplies the four private helpers that they call, and `copy`.
+supplies the four private helpers that they call, and `copy`, whose Python versions use what Numba
+cannot compile.
 """
 
 import functools
@@ -115,7 +116,9 @@ def _position_with(_: Any, state: Any) -> Any:
 def _call_routine(_: Any, position: Any, routine: Any, number: Any, out: Any) -> Any:
     """Call `table[routine].code(table[routine].words, state, number[, out, len(out)])`.
 
-    `out` may be None. `routine.link` in native/jit.py describes the convention.
+    `words` are the routine's other arguments, such as the rules, packed in advance. `number` is a
+    move or a count, and `out` is an array for results or None. `routine.link` in native/jit.py
+    describes the convention.
     """
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
@@ -153,10 +156,14 @@ def _define_method(name: str, function: Any, **required: tuple[type, str]) -> No
         for argument, (numba_type, description) in required.items():
             if not isinstance(given[argument], numba_type):
                 raise TypingError(f"expected {description}, not {given[argument]}")
-        return function
+        return function  # Numba calls this with types, and compiles what it returns
 
+    # NRT is Numba's runtime, which counts references.
     options = {"forceinline": True, "_nrt": name not in _ALLOCATE_NOTHING}
     overload_method(PositionType, name, jit_options=options)(check_types)
+
+
+# The compiled twins of the methods of these names in position.py.
 
 
 def _call(self: Any, routine: int, move: int) -> int:

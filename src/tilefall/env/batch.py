@@ -1,6 +1,8 @@
-"""A batch of games that are played side by side. Both kinds of Gymnasium environment wrap one.
+"""A batch of games played side by side. The single and the vector Gymnasium environment wrap one.
 
 This holds the games' arrays, checks what the caller gives, and calls the compiled step (step.py).
+That step does all the work. In place of a move it can take NEW_BOARD, which deals a random board,
+or NO_ACTION, which only reports the position.
 """
 
 from copy import copy
@@ -44,8 +46,9 @@ class Batch:
         )
 
         position_length = len(self._rules.pack((), ()))
+        # A row for each game, as engine/state.py describes.
         self.states = np.zeros((count, HEADER_LENGTH + position_length), np.int64)
-        self.steps = np.zeros(count, np.int64)  # of each episode, counted only if they are limited
+        self.steps = np.zeros(count, np.int64)  # the vector environment counts these, to truncate
         self.given = np.zeros(count, bool)  # which games are on a board that the caller gave
         self.given_colors: tuple[tuple[str, ...], ...] = ()  # the color names of those boards
         self.masks = np.empty(0)  # of the allowed actions; empty before the first reset
@@ -80,7 +83,10 @@ class Batch:
         return self._apply(np.full(self.count, NO_ACTION if options else NEW_BOARD, np.int64))
 
     def step(self, actions: Array, ended: Array, ended_action: int) -> StepResult:
-        """Play `actions`. The games that have `ended` get NEW_BOARD or NO_ACTION instead."""
+        """Play `actions`. The games that have `ended` get `ended_action` instead.
+
+        That is NEW_BOARD to reset them automatically, or else NO_ACTION.
+        """
         if actions.dtype.kind not in "iu":
             raise InputError(f"an action must be an integer, not {actions.dtype}")
         actions = actions.astype(np.int64)
@@ -174,7 +180,8 @@ class Batch:
 def _illegal_rewards(rules: Any) -> Array:
     """The reward for an illegal action, by the number of tiles left.
 
-    It is no more than the worst way to finish could give, so an illegal action never pays.
+    It is no more than the worst way to finish could give, so an illegal action never pays. The
+    worst takes a move for each tile, each with the lowest points, and then the lowest ending.
     """
     most_moves = np.arange(len(rules.points), dtype=np.int64)
     return most_moves * rules.points.min() + min(rules.ending.min(), 0)

@@ -1,12 +1,14 @@
 """Numba's compiler pipeline, changed to compile our kernels faster.
 
-Left alone, Numba optimizes each helper function and makes machine code of it, and does so again in
-each of its callers. Here a function is only translated to LLVM. `link` then joins a kernel with all
-that it calls, and the result is optimized once. Two smaller savings: the type of an operator's
-result is cached, and passes that no kernel needs are left out.
+A *kernel* is a compiled function that Python calls. Left alone, Numba optimizes each of its helper
+functions and makes machine code of it, and does so again in each of that helper's callers. Here a
+function is only translated to LLVM. `link` then joins a kernel with all that it calls, and
+compiler.py has the result optimized once. Two smaller savings: the type of an operator's result is
+cached, and passes that no kernel needs are left out.
 
-Some code runs faster when it is optimized Numba's way, a function at a time. A module asks for that
-with `OPTIMIZE_EACH_FUNCTION = True`, or a package does for all that is in it.
+Some code runs faster when it is optimized Numba's way, a function at a time, which is called
+*stepwise* here. A module asks for that with `OPTIMIZE_EACH_FUNCTION = True`, or a package does for
+all that is in it. A stepwise function can call only other stepwise ones.
 
 This subclasses Numba's internals, which is why the package holds Numba to tested versions.
 """
@@ -25,12 +27,12 @@ from numba.core.registry import cpu_target
 # Passes for what no kernel has: closures, `with` blocks and arithmetic on whole arrays.
 _NEEDLESS_PASSES = "inline_closure_likes", "with_lifting", "nopython_rewrites"
 
-# Set by a process that compiles for another target than this machine, such as WebAssembly.
+# LLVM's name for the target, in a process that compiles for another one, such as WebAssembly.
 foreign_triple = ""
 
 
 def is_stepwise(module: str) -> bool:
-    """Whether Numba still optimizes each function of `module`. These can call only one another."""
+    """Whether Numba still optimizes each function of `module` by itself."""
     if foreign_triple:  # Numba would optimize them for this machine
         return False
     package = module.rpartition(".")[0]
@@ -119,7 +121,7 @@ class Pipeline(Compiler):
 
 
 def link(caller: Any, library: Any) -> Any:
-    """The LLVM module `caller`, joined with all that it needs of `library`.
+    """The LLVM module `caller`, a kernel's wrapper, joined with all that it needs of `library`.
 
     Only the caller's own functions are exported, so the optimizer may inline and drop the others.
     """

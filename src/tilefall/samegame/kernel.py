@@ -281,8 +281,9 @@ def list_groups(seeds: Vector, up: Vector, right: Vector, out: Array) -> int:
     # Step 1. Choose starting tiles: the foot of each vertical stack of one color, unless one of its
     # lowest four tiles is linked to the left. Every group has a start, and most have only one.
     left = from_previous(right)
-    joined_left = left | left >> 1 & up
-    joined_left |= joined_left >> 2 & up & up >> 1
+    joined_left = left | left >> 1 & up  # this tile or the next in its stack is linked to the left
+    joined_left |= joined_left >> 2 & up & up >> 1  # or one of the two after those
+    # The foot of a group's leftmost stack is a seed, or is linked to one above it or on its right.
     near_seeds = seeds | seeds >> 1 & up | from_next(seeds) & right
     starts = near_seeds & ~(joined_left | up << 1)
 
@@ -365,7 +366,7 @@ def _close_columns(old: Position, used: int) -> Position:
     while used & (used + 1):  # an empty column has tiles to its right
         left_of_gap = greater(splat(p[0], lowest_bit(~used)), lane_numbers(p[0]))
         p = blend(left_of_gap, p, shifted_left(p))
-        used = used >> 1 | used & ~(used + 1)
+        used = used >> 1 | used & ~(used + 1)  # without its lowest 0 bit: 1011 becomes 111
     return _keep_zero_plane(old, p)
 
 

@@ -2,6 +2,7 @@
 
 From each such position every move is played by the plain rules, and the solver says whether the
 rest can be done in one move less. Solutions share positions, so a small graph can hold millions.
+analyze.py rates a puzzle's difficulty from the numbers at the graph's root.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,7 +19,7 @@ class Hurdles(NamedTuple):
     """What makes one solution hard for a person to find."""
 
     setups: int = 0  # its moves that remove nothing
-    traps: int = 0  # other moves along the way that remove tiles, but lose
+    traps: int = 0  # other moves along the way that remove tiles, but are in no shortest solution
 
 
 @dataclass(eq=False)
@@ -33,7 +34,7 @@ class Node:
     children: dict[Move, "Node"] = field(default_factory=dict)  # after each move that wins
     solutions: int = 1
     chance: float = 1.0  # that random moves are one of the solutions
-    hurdles: Hurdles = field(default_factory=Hurdles)  # of the solution with the fewest
+    hurdles: Hurdles = field(default_factory=Hurdles)  # the fewest setups, and then traps
     classes: int = 1
     # The class of the solutions that start with a move, and go on in a class of that child.
     class_of: dict[tuple[Move, int], int] = field(default_factory=dict)
@@ -57,11 +58,12 @@ class Node:
             for number in range(child.classes)
         }
         for a, after_a in self.children.items():
-            for (b, rest), class_after_a in after_a.class_of.items():
+            for (b, class_of_rest), class_after_a in after_a.class_of.items():
                 after_b = self.children.get(b)
                 if after_b and after_b.children.get(a) is after_a.children[b]:
-                    joined = sets[a, class_after_a] | sets[b, after_b.class_of[a, rest]]
-                    sets |= dict.fromkeys(joined, joined)
+                    class_after_b = after_b.class_of[a, class_of_rest]
+                    joined = sets[a, class_after_a] | sets[b, class_after_b]
+                    sets |= dict.fromkeys(joined, joined)  # each member now maps to the union
         numbers: dict[int, int] = {}  # by the identity of a set
         for start, joined in sets.items():
             self.class_of[start] = numbers.setdefault(id(joined), len(numbers))
@@ -101,7 +103,7 @@ class GraphBuilder:
             choices += 1
             if move == first_move:
                 child = self._node(after, len(rest), rest)
-            elif children:
+            elif children:  # so `first_move` is behind us
                 child = self._node(after, len(rest))
             else:  # a move that comes before the first solution's cannot win
                 child = None

@@ -2,7 +2,8 @@
 
 Each task is sent with the list of workers that have our version. Dask's scheduler picks one of
 them, and runs the task again on another if that one is lost. Dask cannot add to the list later, so
-if every worker on it is gone, the task is sent again with a new list.
+if every worker on it is gone, the task is sent again with a new list. No thread watches for that:
+it happens in `Workers.threads`, which a caller must keep calling while it waits for a task.
 """
 
 import contextlib
@@ -83,7 +84,7 @@ class Workers:
     """The workers that have our version of tilefall. They may join and leave at any time."""
 
     def __init__(self, client: Any) -> None:
-        """Raises an error if there is no worker, or if any part has another version."""
+        """Raises an error if there is no worker, or one or the scheduler has another version."""
         self.client = client
         self._version = _version_probe()()
         self._lock = threading.Lock()  # each board's search calls from its own thread
@@ -142,7 +143,10 @@ class Workers:
         return mismatches
 
     def threads(self) -> dict[str, int]:
-        """Each worker's number of threads, by its address."""
+        """Each worker's number of threads, by its address.
+
+        This also keeps the list of workers up to date, and sends again any task that has none left.
+        """
         with self._lock, self.connected():
             if perf_counter() > self._refreshed_at + _REFRESH_SECONDS:
                 for mismatch in self._refresh():
@@ -185,6 +189,7 @@ class Workers:
             task.dask_future.release()
 
     def _copy_outcome(self, future: Future[Any], task: _Task, dask_future: Any) -> None:
+        """Pass the result or the error of a finished `dask_future` on to `future`."""
         result = None
         failure: Exception | None = None
         try:

@@ -1,8 +1,16 @@
 """Deciding which of a file's blocks are boards.
 
+blocks.py cuts a board file into *blocks* wherever something else stands between rows. A block has
+its *keys*, which are lines such as "rules: mayan", and its cells: `rows` of text, or `lists` in
+brackets. If no blank line sets it off, its *divider* is the comment, ruled line or heading that
+does.
+
 A block that is only a title, a size or a number of moves joins the board that it describes. Two
 blocks of rows are two boards only if that is sure. If they could be one board with a stray line in
-it, they become one error.
+it, they become one error. So three rows, a blank line and two more rows of the same width are
+refused, while three blocks of three rows each are three boards.
+
+Readings that the user should hear of go to `notes` (notes.py).
 """
 
 import re
@@ -25,8 +33,10 @@ from tilefall.formats.table.rows import as_grid
 from tilefall.formats.text import PADDING, TextLine, fields
 
 _DOUBLE_SPACED = 5  # rows at the least; fewer could as well be a few boards of one row
-_ABOUT_ROWS = re.compile(r"(?i)\b(rows?|top|bottom|upper|lower|half)\b")  # within one board
-_ANY_ROW = TextLine(0, "0")  # stands for the rows of a list, where a title is compared with rows
+# A divider such as "# bottom half" is more likely inside one board than between two.
+_ABOUT_ROWS = re.compile(r"(?i)\b(rows?|top|bottom|upper|lower|half)\b")
+# A title is recognized by how unlike the rows below it is. A block of lists offers this row.
+_ANY_ROW = TextLine(0, "0")
 
 
 def _is_moves_of(block: Block, board: Block, rules: str | None) -> bool:
@@ -62,7 +72,7 @@ def _joined(blocks: list[Block], rules: str | None, notes: Notes) -> list[Block]
 
         may_be_footer = below is None and kept and not (block.keys or kept[-1].error)
         if may_be_footer and _is_moves_of(block, kept[-1], rules):
-            block.join(kept.pop())
+            block.join(kept.pop())  # the footer takes in the board above it
         if may_join:
             is_title = had_title and not block.rows
             is_size = len(block.rows) == 1 and size_in(block.rows[0].text) and below.rows
@@ -74,6 +84,7 @@ def _joined(blocks: list[Block], rules: str | None, notes: Notes) -> list[Block]
 
 
 def _is_usual_size(width: int, height: int, rules: str) -> bool:
+    """Whether some known game with these rules has boards of this size."""
     return any((width, height) in sizes for sizes in rule_set(rules).games.values())
 
 
@@ -83,32 +94,40 @@ def _as_one_board(above: Block, below: Block, rules: str) -> list[Row]:
     return [] if not rows or isinstance(attempt(build, rows, rules), BadBoard) else rows
 
 
-def _blank_line_parts(above: Block, below: Block, block_count: int, rules: str) -> bool:
-    """Whether the blank line between two blocks is sure to part two boards."""
+def _blank_line_separates(above: Block, below: Block, block_count: int, rules: str) -> bool:
+    """Whether the blank line between two blocks is sure to separate two boards."""
     height = len(above.rows)
-    is_series = height == len(below.rows) > 1
-    if below.has_heading or (is_series and block_count > 2):
+    are_equally_tall = height == len(below.rows) > 1
+    if below.has_heading or (are_equally_tall and block_count > 2):
         return True
     both = _as_one_board(above, below, rules)
-    return not both or (is_series and _is_usual_size(shape(both)[0], height, rules))
+    return not both or (are_equally_tall and _is_usual_size(shape(both)[0], height, rules))
 
 
-def _divider_parts(above: Block, below: Block, divider: TextLine, rules: str, notes: Notes) -> bool:
-    """Whether the comment, ruled line or heading between two blocks is sure to part two boards."""
+def _divider_separates(
+    above: Block, below: Block, divider: TextLine, rules: str, notes: Notes
+) -> bool:
+    """Whether the `divider` between two blocks is sure to separate two boards."""
+    # Step 1. The divider may say so itself, as "Level 2" does, or look like a part of one board.
     if "```" in divider.text or announces_board(divider.text):
         return True
     if _ABOUT_ROWS.search(divider.text) or (above.rows and may_be_row(divider, above.rows)):
         return False
-    # Rows in brackets count only if no brackets around them have closed their board.
+
+    # Step 2. A board in closed brackets is whole, and has height 0 here: the last of `lists` holds
+    # only the rows that no outer brackets have closed. One row alone is seldom a board.
     heights = [len(block.lists[-1] if block.lists else block.rows) for block in (above, below)]
     if min(heights) == 0 or (above.lists and heights == [1, 1]):
         return True
     if min(heights) == 1:
         return False
 
+    # Step 3. If together they have a usual size, they are two only if the upper one has one too.
     both = _as_one_board(above, below, rules)
     if both and _is_usual_size(*shape(both), rules):
         return _is_usual_size(shape(both)[0], heights[0], rules)
+
+    # Step 4. Weaker signs of two boards are accepted, but the user is told.
     are_alike = above.has_heading or heights[0] == heights[1]
     if are_alike or is_ruled_line(divider) or (above.rows and not both):
         notes.tell("reading the rows below this line as a new board", divider.number)
@@ -123,10 +142,10 @@ def _unsure_boundary(
     if below.keys:
         return None
     if below.divider is None:
-        if _blank_line_parts(above, below, block_count, rules):
+        if _blank_line_separates(above, below, block_count, rules):
             return None
         return "the blank line", below.line
-    if _divider_parts(above, below, below.divider, rules, notes):
+    if _divider_separates(above, below, below.divider, rules, notes):
         return None
     if below.divider.text.lstrip().startswith("#"):
         return "this comment ('#' is never a wall or a color)", below.divider.number
@@ -134,7 +153,11 @@ def _unsure_boundary(
 
 
 def _with_errors(blocks: list[Block], rules: str | None, notes: Notes) -> list[Block]:
-    """`blocks`, with an error where a boundary, or how far some keys reach, is not sure."""
+    """`blocks`, with errors for what is not sure.
+
+    Two blocks that may be one board become one, with an error. A block without keys gets an error
+    if an earlier block has keys, as those may have been meant for it too.
+    """
     kept = blocks[:1]
     # These keys cannot have been meant for later boards too, or make no difference to them.
     harmless_keys = {"name", "size", "names", "rules"} if rules else {"name", "size", "names"}

@@ -5,10 +5,19 @@ lines have one length, in order. A `mask` picks some of them, with a bit for eac
 short loop over a mask and returns its verdicts as masks too, so that the processor has no branch to
 predict and can work on several nodes at once. `moves_left` counts the moves that may follow a node.
 
-A line may be pruned only if it cannot be the answer. Either it cannot clear the board in time
-(lower_bound.py), or a *better* line reaches the same position and could finish in the same way. A
-better line is an earlier one of the same length or, unless the solution must have an exact length,
-a shorter one. The transposition table finds such lines, and sleep sets avoid most of them sooner.
+The steps share these arguments:
+
+iteration       the settings of one search to one depth (ITERATION in depth_first.py)
+effects         what each move does, by its number (moves.py)
+costs, wastes   the tables of the lower bound (lower_bound.py). It counts *hops*, each one tile
+                crossing a border between columns. A move makes two at most, and a node's *slack*
+                is the number of hops that it has to spare.
+
+The answer is the first line, in the order of the moves, that clears the board. A line may be pruned
+only if it cannot be the answer. Either the lower bound says that it cannot clear the board in time,
+or a *better* line reaches the same position and could finish in the same way. A better line is an
+earlier one of the same length or, unless the solution must have an exact length, a shorter one. The
+transposition table finds such lines, and sleep sets avoid most of them sooner.
 
 Sleep sets, a kind of partial-order reduction. Two moves at opposite ends of the board usually give
 the same position in either order, and only one order need be searched. So each node has a set of
@@ -62,11 +71,11 @@ def _node_type(lane_type: Any) -> Any:
     return record(
         f"Node{ctypes.sizeof(lane_type)}",
         position=vector,
-        untried=vector,  # a set of moves
+        untried=vector,  # a set of moves, with a bit for each cell and kind of move
         # At first the node's own sleep set. While its children are made, this becomes the set that
         # the next child inherits, less the moves that conflict with that child's move.
         asleep=vector,
-        totals=ctypes.c_uint8 * PRICINGS,  # the lower bound under each pricing
+        totals=ctypes.c_uint8 * PRICINGS,  # the lower bound under each way of pricing the hops
         histograms=ctypes.c_uint32 * _HISTOGRAMS,  # each color's tiles by column, for the bound
         parent=ctypes.c_uint32,  # an index in the batch above
         move=ctypes.c_uint32,  # the last of the line
@@ -114,7 +123,7 @@ def list_children(
     """
     k = 0  # the next child
     pruned = 0
-    vertical = iteration.vertical != 0
+    vertical = iteration.vertical != 0  # whether the rules allow vertical swaps
     have_no_run = _have_no_run(iteration, parents, moves_left)
     while mask and k < SIZE:
         index, later_parents = _pop(mask)
@@ -244,7 +253,10 @@ def recompute_bounds(
 def find_transpositions(
     iteration: Any, nodes: Array, mask: int, moves_left: int, stamp: int, table: Array
 ) -> int:
-    """The nodes whose positions a better line has reached. The others are stored in the table."""
+    """The nodes whose positions a better line has reached. The others are stored in the table.
+
+    `stamp` says how long their lines are and how early they come (transpositions.py).
+    """
     first_stamp = iteration.first_stamp
     exact = iteration.exact != 0
 
@@ -279,7 +291,8 @@ def generate_moves(
 ) -> tuple[int, bool]:
     """Give each node its untried moves, less those that can be ruled out all at once.
 
-    Returns the nodes that have any, and whether the lower bound may prune a move of some node.
+    Returns the nodes that have any, and whether the lower bound may prune a move of some node. If
+    the bound never prunes one, the caller knows that a deeper search would find nothing either.
     """
     width = iteration.width
     colors = iteration.colors
@@ -306,7 +319,8 @@ def generate_moves(
         moves = changing_moves(position, width, vertical, affordable)
 
         # Step 2. Add a null move. All give the same position, so the first is enough. At the root
-        # it must be the first that the caller has not ruled out.
+        # it must be the first that is not asleep, which is how the caller rules moves out. It makes
+        # no hop, so it uses up a slack of 2.
         if allow_null_move and slack >= 2:
             moves |= _first_move(null_moves(position, vertical) & ~(asleep & -int64(is_root)))
 

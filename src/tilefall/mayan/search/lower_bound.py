@@ -11,9 +11,9 @@ column. Falling changes no histogram, so the bound ignores heights and only coun
    costs at most MOVE_COST. So MOVE_COST * moves >= the sum, over the colors, of the cheapest way to
    a clearable histogram. Those cheapest costs are looked up (pattern_database.py).
 3. That holds for every choice of w, or *pricing*; in planning this is called cost partitioning. The
-   vector `totals` holds the sum under 32 pricings, and the largest is the bound. Lane 0 has even
-   prices, and says only that a move is two hops at best. The others notice when the hops that are
-   needed cannot pair up, because too many cross some border in the same direction.
+   vector `totals` holds the sum under 32 pricings, and the largest is the bound. Pricing 0 has even
+   prices, the same for every hop, and says only that a move is two hops at best. The others notice
+   when the needed hops cannot pair up, because too many cross some border in the same direction.
 4. Point 1 never asks when a tile is removed. So it holds as well for the histograms just after a
    move, before its runs go, and a move can be pruned without making it.
 
@@ -22,9 +22,17 @@ is two hops to the left. MOVE_COST is 4. With even prices the hops cost 2 each, 
 worth. But a pricing that charges 3 for a hop to the left across both borders makes it 6, which
 proves that two moves are needed: one move makes two hops only if they go opposite ways.
 
-Lane 0 also rules out moves for all cells at once. A hop's *waste* is 0 if it takes its color one
+Pricing 0 also rules out moves for all cells at once. A hop's *waste* is 0 if it takes its color one
 hop closer to a clearable histogram, 1 if it makes no difference, and 2 if it leads away. The
 *slack* is the waste that the remaining moves can afford.
+
+Two tables are indexed by a histogram. `costs` has its cost under each pricing, and `wastes` has
+four bits for each column: the wastes of a hop right and of a hop left.
+
+A position has a lane for each column and four bits for each cell (kernel.py). *Flags* mark cells by
+their lowest bit, and EVERY_CELL flags them all. So `empty(position ^ color * EVERY_CELL)` flags one
+color's tiles. A *small* board fits in 32-bit lanes; where a function takes `position` only to ask
+`is_small`, the answer comes from its type.
 """
 
 from tilefall.core.board import Board

@@ -12,7 +12,12 @@ move changed the value in similar positions, its *gain* (gain_cache.py):
 - Lazy evaluation: most other children enter their bucket with their parent's value plus the cached
   gain. The network sees only those that are still there when the bucket's turn comes.
 
-Values are in the units of evaluation.py, and workspace.py describes the memory.
+A gain is cached under two keys. The *wide* key hashes the move's columns and their neighbors. The
+*narrow* key leaves the neighbors out, so it hits more often but is trusted only for pruning.
+
+A node is an index into the arrays of `work` (workspace.py). `work.counts[node]` has its number of
+tiles, and then that of each color. Its *edge* is its parent and the move from there, packed into
+one number. Values are whole numbers, with UNIT to a point (evaluation.py).
 """
 
 from typing import NamedTuple
@@ -61,10 +66,12 @@ from tilefall.samegame.search.workspace import (
 
 NO_LINE = -(1 << 62)  # below the value of any line
 
-# Futility margins.
-_FULL_BUCKET_MARGIN = 6 * UNIT  # a child must be expected to beat a full bucket's worst by this
-_OPEN_BUCKET_MARGIN = 100 * UNIT  # else it may be this far below the worst of its parent's bucket
-_NARROW_KEY_MARGIN = 40 * UNIT  # a move seldom gains this much more than its narrow key says
+# Futility margins. A child whose bucket is full must be expected to beat the worst there by this.
+_FULL_BUCKET_MARGIN = 6 * UNIT
+# If its bucket is *open*, with room left, it may be this far below the worst in its parent's.
+_OPEN_BUCKET_MARGIN = 100 * UNIT
+# A move seldom gains this much more than its narrow key says.
+_NARROW_KEY_MARGIN = 40 * UNIT
 
 _LARGE_GROUP = 8  # a move of this size changes too much for lazy evaluation
 _UNEVALUATED = 1  # the lowest bit of a value says that it comes from the gain cache
@@ -73,7 +80,8 @@ _UNEVALUATED = 1  # the lowest bit of a value says that it comes from the gain c
 class BeamOptions(NamedTuple):
     """Settings that make one beam search take another course than the next.
 
-    The *first* and *second* color are a position's two commonest.
+    The *first* and *second* color are a position's two commonest, after each color's count is
+    multiplied by its entry in the search's `color_weights`.
     """
 
     tabu_threshold: int  # the first color is left alone while more other tiles than this remain
@@ -97,17 +105,17 @@ def beam_search(
     best: int,
     stop: Array,
 ) -> tuple[int, int, int]:
-    """Look for a line from `start` that scores more than `best`, until `stop[0]` is set.
+    """Look for a line from `start` that scores more than `best`. Setting `stop[0]` ends it early.
 
     Returns the best score, the length of its line (0 if none was better) and the number of moves
-    tried. The line's packed moves are in `work.line`, last first.
+    tried. The line is in `work.line`, last move first, each as a packed cell of its group.
     """
     records = work.records
     heaps = work.heaps
     bucket_sizes = work.bucket_sizes
     to_evaluate = work.to_evaluate
     start_tiles = len(bucket_sizes) - 1
-    first_child = len(heaps)
+    first_child = len(heaps)  # the nodes after all buckets hold children until they are admitted
     beam_width = len(heaps) // len(bucket_sizes)
 
     # Step 1. Put the root into the fullest bucket.
@@ -161,7 +169,7 @@ def beam_search(
             if best_known > in_units(evaluator, score) and rank > bucket_start:
                 continue
 
-            # Step 5. Move generation, with the tabu color rule.
+            # Step 5. List the moves. Early on, the first color is tabu, so that it can gather.
             p = kernel.load_position(work.positions, node, shape)
             first_color = leading_colors(counts, color_weights)[0]
             up, right = kernel.links(p)
@@ -182,7 +190,8 @@ def beam_search(
                 gain = candidate[2]
                 move = candidate[3]
 
-                # Step 7. Upper bound pruning. Only the moved color's terms of the bound change.
+                # Step 7. Upper bound pruning. Each color gives at most its `max_points`, and its
+                # tiles stay if they are too few for a group. Only the moved color's terms change.
                 code = unsigned(kernel.code_of(p, group))
                 new_score = score + objective.points[unsigned(size)]
                 before = counts[code]
@@ -339,6 +348,7 @@ def _prune_futile(
         candidate[1] = size
         candidate[2] = gain
         candidate[3] = head
+        # UNKNOWN is above every gain, so a move that neither key knows is always made.
         expected = value + select(gain < UNKNOWN, gain, narrow_gain + _NARROW_KEY_MARGIN)
         head = select(expected >= cutoff, move, head)
     return head

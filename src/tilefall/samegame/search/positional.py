@@ -8,12 +8,15 @@ network, supplies that:
    rows centered on the tile, and whether the mask has anything above them or below them.
 2. A first layer with ReLU turns those bits into 32 numbers, which are summed over the column.
 3. Two more layers turn that sum into the column's *embedding*.
-4. The sum of all columns' embeddings goes into the evaluation network.
+4. The sum of all columns' embeddings goes into the evaluation network. In a few of its numbers,
+   the columns are weighted by their `centrality`.
 
 An embedding depends on three columns only, and a move changes few. So embeddings are cached, and
 about one in fifteen has to be computed.
 
-The *first* and the *second* color are the two commonest; `leading` holds their codes.
+A position is the four bit planes of its color codes, each a SIMD vector with a lane for each column
+and a bit for each row (kernel.py). Two neighboring tiles of one color are *linked*. The *first* and
+the *second* color are the two commonest; `leading` holds their codes.
 """
 
 from typing import NamedTuple
@@ -65,20 +68,20 @@ ENCODER_WIDTH = 32  # of its layers
 EMBEDDING_SIZE = 28  # 16-bit numbers, which fill a CPU cache line together with their 64-bit key
 CENTRAL_SIZE = 8  # the first so many numbers of an embedding are weighted by `centrality`
 EMBEDDING_FLOOR = -4  # no number in an embedding is lower
-_MASKS_SEEN_FAR = 9  # the windows of the other masks have only the 7 rows
+_MASKS_WITH_FAR_BITS = 9  # the first so many have the bits for above and below; the rest only rows
 
 # The cache is an array of 64-bit words. The first MAX_SIDE hold the keys of the columns of the
 # position that is being evaluated. Entries follow, each an embedding and then its key.
 ENTRY_WORDS = 8
 MIN_CACHE_WORDS = MAX_SIDE + ENTRY_WORDS
 
-# Fraction bits.
-_TILE_BITS = 7
+# The network computes in fixed point, with so many bits after the point.
+_TILE_BITS = 7  # in the first layer's results
 _HIDDEN_BITS = 10
 _WEIGHT_BITS = 12
 EMBEDDING_BITS = 6
 
-# Vector types.
+# Vector types. The index of a `load` or `store` counts whole vectors of its type.
 _ACTIVATIONS = (np.int16(0),) * ENCODER_WIDTH
 _CENTRAL = (np.int16(0),) * CENTRAL_SIZE
 _WINDOWS = (np.uint32(0),) * 16  # a lane for each mask
@@ -156,6 +159,7 @@ def embedding_key(left: int, own: int, right: int, leading: tuple[int, int]) -> 
     At 63 bits, no two keys collide in practice.
     """
     colors = scramble(~(leading[0] << 4 | leading[1]))
+    # Each hash is shifted by its own amount, so that the order of the columns matters.
     return (left >> 21 ^ left << 43) ^ (own >> 42 ^ own << 22) ^ right ^ colors | 1
 
 
@@ -170,11 +174,12 @@ def tile_windows(
     code = (
         own[0] >> y & 1 | (own[1] >> y & 1) << 1 | (own[2] >> y & 1) << 2 | (own[3] >> y & 1) << 3
     )
+    # The rows in which `own` is linked sideways, and each column's tiles that are linked upward.
     linked_left = same_color(left, own, 0)
     linked_right = same_color(own, right, 0)
-    up_left = same_color(left, left, 1)
-    up_own = same_color(own, own, 1)
-    up_right = same_color(right, right, 1)
+    left_links_up = same_color(left, left, 1)
+    own_links_up = same_color(own, own, 1)
+    right_links_up = same_color(right, right, 1)
     all_masks = (
         of_color(left, code),
         of_color(own, code),
@@ -185,12 +190,12 @@ def tile_windows(
         of_color(own, leading[1]),
         occupied(own),
         # For each column, the tiles that have a link within these three columns.
-        linked_left | linked_right | up_own | up_own << 1,
-        linked_left | up_left | up_left << 1,
-        linked_right | up_right | up_right << 1,
+        linked_left | linked_right | own_links_up | own_links_up << 1,
+        linked_left | left_links_up | left_links_up << 1,
+        linked_right | right_links_up | right_links_up << 1,
         occupied(left),
         occupied(right),
-        up_own,
+        own_links_up,
     )
     masks = vector_of(_WINDOWS, all_masks)
     zero = splat(_WINDOWS, 0)
@@ -198,7 +203,7 @@ def tile_windows(
     below = masks << (31 - y) << 1  # row y - 1 is now the highest bit
     far = ~equal(above >> 4, zero) & 1 << 7 | ~equal(below << 3, zero) & 1 << 8
     near = (above & 15) << 3 | below >> 29
-    return near | far & greater(zero + _MASKS_SEEN_FAR, lane_numbers(zero))
+    return near | far & greater(zero + _MASKS_WITH_FAR_BITS, lane_numbers(zero))
 
 
 @inlined
@@ -213,7 +218,7 @@ def centrality(p: Position, code: int, tiles: int) -> Vector:
     to_the_left = running_sum(in_column) * 2 - in_column
     total = splat(in_column, 2 * tiles)
     smaller_side = total - maximum(to_the_left, total - to_the_left)
-    return smaller_side * (4096 // max(tiles, 1)) >> 8
+    return smaller_side * (4096 // max(tiles, 1)) >> 8  # about 16 * smaller_side / tiles
 
 
 @inlined
@@ -287,7 +292,8 @@ def sum_embeddings(
 ) -> None:
     """Write the sum of the columns' embeddings to `out`, which has room for ENCODER_WIDTH numbers.
 
-    The first color has `first_count` tiles.
+    Only the first EMBEDDING_SIZE of them mean anything: the rest add up the cache keys. `out` is
+    also the scratch space for computing an embedding. The first color has `first_count` tiles.
     """
     total = splat(_ACTIVATIONS, 0)
     central_total = splat(_CENTRAL, 0)

@@ -1,9 +1,12 @@
 """Additive pattern databases: a lower bound on the moves that clear a board.
 
-It needs columns that never close. The board is cut into *windows* of two or three columns, each of
-which shares its last column with the next. Each window is solved by itself, for every combination
-of its columns' states (column_states.py). The results may be added, because a move's cost is
-partitioned among the windows. A *segment* is a group within one column.
+It needs rules under which an empty column stays where it is. Tiles then never change columns, and a
+column has few *states*: the stacks of tiles that can be left of it (column_states.py).
+
+The board is cut into *windows* of two or three columns, each of which shares its last column with
+the next. Each window is solved by itself, for every combination of its columns' states. The results
+may be added, because a move's cost is partitioned among the windows. A *segment* is a group within
+one column.
 
 1. Cut a move's group at the shared columns. It falls into *parts*, each a group within one window,
    and two parts are joined wherever they share a segment of a shared column. As the group is
@@ -15,12 +18,13 @@ partitioned among the windows. A *segment* is a group within one column.
    least cost for clearing is then no more than what any real solution costs it.
 4. Hence the windows' least costs add up to a lower bound.
 
-    b a b     Take two windows that share the middle column. The left one must take its part of the
-    a a a     a group, which has one shared segment and so costs a half, and a b, which costs one.
+    b a b     Take two windows that share the middle column. The left one must take its "a"
+    a a a     tiles, which have one shared segment and so cost a half, and a "b", which costs one.
               So must the right one. That makes three moves, which is just right.
 
 On a full 7x9 board the bound is about three moves short of the truth with windows of two columns,
-and one with windows of three. Counting each color's ranges of columns would be seven short.
+and one with windows of three. The simple bound, a move for each unbroken range of columns that hold
+a color, would be seven short.
 """
 
 from typing import NamedTuple
@@ -34,7 +38,7 @@ from tilefall.samegame.search.fewest.column_states import ColumnStates
 
 MOVE_COST = 2  # costs are in half moves
 _MAX_COST = 127
-_MAX_SHARED_PARTS = 12  # of one color in one window
+_MAX_SHARED_PARTS = 12  # of one color in one window: 6 in each shared column, at the most 12 high
 
 # A set of a window's tiles is one number, with so many bits for each column.
 _COLUMN_BITS = 16
@@ -115,7 +119,8 @@ def fill_table(
     Every move leads to a lower entry, and those must be done. Entry 0, the empty window, costs 0.
     """
     # Step 1. Find the states of the three columns. A narrower window has, in place of each missing
-    # column, one that is always empty: state 0 of its first.
+    # column, one that is always empty: state 0 of its first. A "row" here is not the board's: the
+    # arrays of `states` have a row for each state of each column.
     first_row = states.first_row
     x = window.x
     first_row0 = first_row[x]
@@ -152,7 +157,7 @@ def fill_table(
                 # Step 2. Take the color's next part. Each shared segment lowers its cost.
                 part = _first_part(tiles)
                 tiles ^= part
-                segment_feet = part & ~(part << 1)
+                segment_feet = part & ~(part << 1)  # the lowest tile of each
                 part_cost = MOVE_COST - bit_count(segment_feet & shared)
 
                 # Step 3. Remove it alone or, if it reaches a shared column, with each subset.
