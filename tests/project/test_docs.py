@@ -58,6 +58,22 @@ def test_links():
     assert set(PAGES[1:]) <= set(links)
 
 
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_to_headings():
+    links = [
+        (page.parent / file if file else page, anchor)
+        for page in PAGES
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [(page.name, anchor) for page, anchor in links if anchor not in anchors(page)] == []
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_an_example_and_imports_nothing_heavy(cli, command):
     done = cli(command, "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})

@@ -15,7 +15,7 @@ from tilefall.solving.pool import Pool, first_done
 
 # When the limit is an effort (a number of positions), the answer must not depend on timing or on
 # the number of threads. So this many jobs are always under way, and results are taken in order:
-# job k is planned from the results up to job k - AHEAD, and from no others.
+# job k is planned from the results up to job k - JOBS_IN_FLIGHT, and from no others.
 JOBS_IN_FLIGHT = 8
 
 JobFuture = Future[tuple[list[Any], int]]  # the lines found, and the number of positions searched
