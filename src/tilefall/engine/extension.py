@@ -1,9 +1,9 @@
 """The Numba extension that lets a user's `njit` function take, play and return a `Position`.
 
-To compiled code a position is only its *state*, an int64 array (state.py). The state begins with
-the address of a table of our compiled routines (routine_table.py), and the methods call through
-that table. So a user's function compiles once for all rules and sizes, and never compiles our
-kernels.
+To compiled code a position is only its *state*, an int64 array (state.py). `state[TABLE_ADDRESS]`
+points to a table of *routines*: our machine code for each operation, such as playing a move, under
+this board's rules and size (routine_table.py). The methods call through that table. So a user's
+function compiles once for all rules and sizes, and never compiles the rules themselves.
 
 Most methods are not written again here: Numba compiles the Python source in position.py. This file
 supplies the four private helpers that they call, and `copy`, whose Python versions use what Numba
@@ -116,9 +116,9 @@ def _position_with(_: Any, state: Any) -> Any:
 def _call_routine(_: Any, position: Any, routine: Any, number: Any, out: Any) -> Any:
     """Call `table[routine].code(table[routine].words, state, number[, out, len(out)])`.
 
-    `words` are the routine's other arguments, such as the rules, packed in advance. `number` is a
-    move or a count, and `out` is an array for results or None. `routine.link` in native/jit.py
-    describes the convention.
+    A row of the table is two addresses, `code` and `words`. The words are the routine's other
+    arguments, such as the rules, packed in advance. `number` is a move or a count, and `out` is an
+    array for results or None. `routine.link` in native/jit.py describes the convention.
     """
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
@@ -177,7 +177,7 @@ def _call(self: Any, routine: int, move: int) -> int:
 
 def _call_with_out(self: Any, routine: int, number: int, out: Any) -> int:
     result = _call_routine(self, routine, number, out)
-    if result == FAULT:
+    if result == FAULT:  # only under NUMBA_BOUNDSCHECK=1
         raise IndexError("a routine went outside an array")
     return result
 
@@ -198,8 +198,8 @@ _define_method("copy", lambda self: _position_with(self._state.copy()))
 def register(position_class: type, from_state: Any) -> Any:
     """Teach Numba the rest of `Position`, once, and return its Numba type.
 
-    The class, and the function that makes an instance from a state, are passed in because importing
-    position.py from here would make a circle.
+    `Position._numba_type_` calls this when Numba first meets a position. The class, and the
+    function that makes an instance from a state, are passed in to avoid a circular import.
     """
     box(PositionType)(functools.partial(_box, from_state))
     for name in _PROPERTIES:

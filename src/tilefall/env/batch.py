@@ -2,7 +2,9 @@
 
 This holds the games' arrays, checks what the caller gives, and calls the compiled step (step.py).
 That step does all the work. In place of a move it can take NEW_BOARD, which deals a random board,
-or NO_ACTION, which only reports the position.
+or NO_ACTION, which only reports the position. An illegal action ends its game.
+
+A *puzzle* (Mayan) must be cleared within a limit, so its observation also has the moves left.
 """
 
 from copy import copy
@@ -45,7 +47,7 @@ class Batch:
             settings.move_limit, settings.distinct, _illegal_rewards(self._rules)
         )
 
-        position_length = len(self._rules.pack((), ()))
+        position_length = len(self._rules.pack((), ()))  # in words, the same for every board
         # A row for each game, as engine/state.py describes.
         self.states = np.zeros((count, HEADER_LENGTH + position_length), np.int64)
         self.steps = np.zeros(count, np.int64)  # the vector environment counts these, to truncate
@@ -180,8 +182,9 @@ class Batch:
 def _illegal_rewards(rules: Any) -> Array:
     """The reward for an illegal action, by the number of tiles left.
 
-    It is no more than the worst way to finish could give, so an illegal action never pays. The
-    worst takes a move for each tile, each with the lowest points, and then the lowest ending.
+    Such an action ends the game. So that this never pays, it gets no more than the worst way to
+    play on could: a move for each tile, each with the lowest points (0 or less), and then the
+    lowest ending.
     """
     most_moves = np.arange(len(rules.points), dtype=np.int64)
     return most_moves * rules.points.min() + min(rules.ending.min(), 0)

@@ -10,7 +10,8 @@ Some code runs faster when it is optimized Numba's way, a function at a time, wh
 *stepwise* here. A module asks for that with `OPTIMIZE_EACH_FUNCTION = True`, or a package does for
 all that is in it. A stepwise function can call only other stepwise ones.
 
-This subclasses Numba's internals, which is why the package holds Numba to tested versions.
+A *library* is Numba's container for the code of one function. This file subclasses that and other
+internals, which is why the package allows only tested versions of Numba.
 """
 
 import functools
@@ -27,7 +28,7 @@ from numba.core.registry import cpu_target
 # Passes for what no kernel has: closures, `with` blocks and arithmetic on whole arrays.
 _NEEDLESS_PASSES = "inline_closure_likes", "with_lifting", "nopython_rewrites"
 
-# LLVM's name for the target, in a process that compiles for another one, such as WebAssembly.
+# Empty, to compile for this machine. The website's build sets it to LLVM's name for WebAssembly.
 foreign_triple = ""
 
 
@@ -121,9 +122,10 @@ class Pipeline(Compiler):
 
 
 def link(caller: Any, library: Any) -> Any:
-    """The LLVM module `caller`, a kernel's wrapper, joined with all that it needs of `library`.
+    """The LLVM module `caller` joined with a kernel's `library` and all that the kernel calls.
 
-    Only the caller's own functions are exported, so the optimizer may inline and drop the others.
+    `caller` is the wrapper through which the kernel is called from outside. Only its functions are
+    exported. The others become "linkonce_odr", so the optimizer may inline and drop them.
     """
     module = llvm.parse_assembly(str(caller))
     exported = {function.name for function in module.functions if not function.is_declaration}

@@ -1,14 +1,16 @@
 """SameGame's rules on bitboards, compiled for the searches.
 
 A *mask* is a set of cells: a SIMD vector with a lane for each column and a bit for each row, bit 0
-at the bottom. So `mask << 1` moves every cell up a row, and `from_next(mask)` one column left.
+at the bottom. So `mask << 1` moves every cell up a row, `from_next(mask)` one column left, and
+`from_previous(mask)` one column right. Examples write a column in binary, with its bottom last.
 
 Each color has a *code* from 1 to 15, and an empty cell has code 0. A position is four masks, the
 bit planes of those codes. A `Shape` names the vector type and says how many planes are stored: with
 fewer than 8 colors the fourth is a constant zero, which the compiler drops.
 
-Two neighboring tiles of one color are *linked*. Most functions take the links as two masks: `up`
-has the tiles that are linked to the tile above, and `right` those linked to the tile on the right.
+Two neighboring tiles of one color are *linked*, and a *group* is all the tiles that links connect.
+A move removes a group. Most functions take the links as two masks: `up` has the tiles that are
+linked to the tile above, and `right` those linked to the tile on the right.
 """
 
 import functools
@@ -71,7 +73,7 @@ def shape_for(width: int, height: int, colors: int) -> Shape:
     lanes = next(lanes for lanes in (8, 16, 32) if lanes >= width)
     planes = 3 if colors < 8 else 4
     shape = VectorShape(((zero,) * lanes,) * planes)
-    shape.kind = f"{planes} planes of {lanes} x {zero.dtype}"
+    shape.kind = f"{planes} planes of {lanes} x {zero.dtype}"  # a key for its compiled code
     return shape
 
 

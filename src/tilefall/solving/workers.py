@@ -1,5 +1,8 @@
 """Talking to a Dask cluster: finding the workers that have our tilefall, and sending them tasks.
 
+A *task* is one function call on a worker: a board's whole search, or a short round of it. *Our
+version* means the same version number and the same source files as on this machine.
+
 Each task is sent with the list of workers that have our version. Dask's scheduler picks one of
 them, and runs the task again on another if that one is lost. Dask cannot add to the list later, so
 if every worker on it is gone, the task is sent again with a new list. No thread watches for that:
@@ -84,7 +87,7 @@ class Workers:
     """The workers that have our version of tilefall. They may join and leave at any time."""
 
     def __init__(self, client: Any) -> None:
-        """Raises an error if there is no worker, or one or the scheduler has another version."""
+        """Raises an error if there is no worker, or a worker or the scheduler lacks our version."""
         self.client = client
         self._version = _version_probe()()
         self._lock = threading.Lock()  # each board's search calls from its own thread

@@ -2,15 +2,16 @@
 
 blocks.py cuts a board file into *blocks* wherever something else stands between rows. A block has
 its *keys*, which are lines such as "rules: mayan", and its cells: `rows` of text, or `lists` in
-brackets. If no blank line sets it off, its *divider* is the comment, ruled line or heading that
-does.
+brackets. If no blank line sets it off, its *divider* is the comment, heading or ruled line ("---")
+that does. It `has_heading` if a title, a comment or a ruled line stands above its rows.
 
 A block that is only a title, a size or a number of moves joins the board that it describes. Two
 blocks of rows are two boards only if that is sure. If they could be one board with a stray line in
 it, they become one error. So three rows, a blank line and two more rows of the same width are
 refused, while three blocks of three rows each are three boards.
 
-Readings that the user should hear of go to `notes` (notes.py).
+`notes.tell` and `notes.skip` tell the user how a line was read. A *doubt* is stronger: it gets its
+board refused later, unless the file settles it, as with a "rules:" line (formats/draft.py).
 """
 
 import re
@@ -32,11 +33,12 @@ from tilefall.formats.table.notes import Notes
 from tilefall.formats.table.rows import as_grid
 from tilefall.formats.text import PADDING, TextLine, fields
 
-_DOUBLE_SPACED = 5  # rows at the least; fewer could as well be a few boards of one row
+# The fewest rows of a double-spaced board. Fewer could as well be a few boards of one row.
+_DOUBLE_SPACED = 5
 # A divider such as "# bottom half" is more likely inside one board than between two.
 _ABOUT_ROWS = re.compile(r"(?i)\b(rows?|top|bottom|upper|lower|half)\b")
-# A title is recognized by how unlike the rows below it is. A block of lists offers this row.
-_ANY_ROW = TextLine(0, "0")
+# A title is recognized by how unlike the rows below it is. Where those are lists, this stands in.
+_STAND_IN_ROW = TextLine(0, "0")
 
 
 def _is_moves_of(block: Block, board: Block, rules: str | None) -> bool:
@@ -63,11 +65,11 @@ def _skip_title(block: Block, rows_below: list[TextLine], notes: Notes) -> bool:
 
 
 def _joined(blocks: list[Block], rules: str | None, notes: Notes) -> list[Block]:
-    """`blocks` without their titles. One that is no board but describes one is joined to it."""
+    """`blocks` without titles. A block that only describes a board is joined to that board."""
     kept: list[Block] = []
     for block, below in zip_longest(blocks, blocks[1:]):
         may_join = below is not None and not (block.keys and below.keys)
-        rows_below = (below.rows or [_ANY_ROW]) if may_join else []
+        rows_below = (below.rows or [_STAND_IN_ROW]) if may_join else []
         had_title = _skip_title(block, rows_below, notes)
 
         may_be_footer = below is None and kept and not (block.keys or kept[-1].error)
@@ -114,8 +116,9 @@ def _divider_separates(
     if _ABOUT_ROWS.search(divider.text) or (above.rows and may_be_row(divider, above.rows)):
         return False
 
-    # Step 2. A board in closed brackets is whole, and has height 0 here: the last of `lists` holds
-    # only the rows that no outer brackets have closed. One row alone is seldom a board.
+    # Step 2. Count the rows that might go on in the other block. Of `lists`, those are the last
+    # item: the rows with no outer brackets. So "[[1, 2], [3, 4]]" has 0 and is a whole board, while
+    # "[1, 2]" has 1. Two such flat lists are two boards; otherwise one row is seldom a board.
     heights = [len(block.lists[-1] if block.lists else block.rows) for block in (above, below)]
     if min(heights) == 0 or (above.lists and heights == [1, 1]):
         return True
@@ -179,7 +182,10 @@ def _with_errors(blocks: list[Block], rules: str | None, notes: Notes) -> list[B
 
 
 def _doubt_stray_line(block: Block, board: Block) -> None:
-    """Doubt a `block` of one line, such as "END", that is unlike the `board` next to it."""
+    """Doubt a `block` of one line, such as "END", that is unlike the `board` next to it.
+
+    It is unlike if fewer than half of its symbols occur in the board.
+    """
     if len(block.rows) != 1 or block.keys or len(board.rows) < 2:
         return
     (line,) = block.rows

@@ -1,9 +1,14 @@
 """The steps of the Mayan search, each done for a batch of nodes. depth_first.py calls them in turn.
 
+A move *swaps* two neighboring tiles, or *drops* one into an empty cell beside it. A *run*, three or
+more of one color in a line, then vanishes. The tiles above fall and may make more runs: that is the
+*cascade*. A position is a vector with a lane for each column and four bits for each cell.
+
 A *node* is a line of moves and the position that it reaches. A *batch* is an array of nodes whose
 lines have one length, in order. A `mask` picks some of them, with a bit for each. Each step is a
 short loop over a mask and returns its verdicts as masks too, so that the processor has no branch to
-predict and can work on several nodes at once. `moves_left` counts the moves that may follow a node.
+predict and can work on several nodes at once. For the same reason, `bits & -int64(test)` stands for
+`bits if test else 0`. `moves_left` counts the moves that may follow a node.
 
 The steps share these arguments:
 
@@ -11,7 +16,7 @@ iteration       the settings of one search to one depth (ITERATION in depth_firs
 effects         what each move does, by its number (moves.py)
 costs, wastes   the tables of the lower bound (lower_bound.py). It counts *hops*, each one tile
                 crossing a border between columns. A move makes two at most, and a node's *slack*
-                is the number of hops that it has to spare.
+                is the number of hops that it has to spare. A move *wastes* what it uses of that.
 
 The answer is the first line, in the order of the moves, that clears the board. A line may be pruned
 only if it cannot be the answer. Either the lower bound says that it cannot clear the board in time,
@@ -77,7 +82,7 @@ def _node_type(lane_type: Any) -> Any:
         asleep=vector,
         totals=ctypes.c_uint8 * PRICINGS,  # the lower bound under each way of pricing the hops
         histograms=ctypes.c_uint32 * _HISTOGRAMS,  # each color's tiles by column, for the bound
-        parent=ctypes.c_uint32,  # an index in the batch above
+        parent=ctypes.c_uint32,  # an index in the batch of the lines that are one move shorter
         move=ctypes.c_uint32,  # the last of the line
         color=ctypes.c_uint32,  # of the tile that it moved
         other_color=ctypes.c_uint32,  # of the tile that it swapped with, or 0
@@ -131,7 +136,8 @@ def list_children(
         position = as_vector(parent.position)
         parent_totals = _totals(parent)
 
-        # Step 1. Of the parent's sleep set, only quiet moves are passed on (rule 2).
+        # Step 1. Of the parent's sleep set, only quiet swaps are passed on (rule 2). Quiet drops
+        # could be too; leaving them out only prunes less.
         quiet = quiet_swaps(position, vertical) & -int64(have_no_run)
         store(parent.asleep, 0, as_vector(parent.asleep) & quiet)
 
@@ -183,7 +189,7 @@ def list_children(
 def make_moves(
     iteration: Any, parents: Array, children: Array, mask: int, moves_left: int, effects: Array
 ) -> int:
-    """Make the children's moves, up to their cascades. Returns the children that have a run."""
+    """Make the children's moves and let tiles fall. Returns those with a run, not yet removed."""
     with_run = 0
     forbid_undo = -int64(not iteration.exact and _have_no_run(iteration, parents, moves_left))
     while mask:
@@ -319,12 +325,12 @@ def generate_moves(
         moves = changing_moves(position, width, vertical, affordable)
 
         # Step 2. Add a null move. All give the same position, so the first is enough. At the root
-        # it must be the first that is not asleep, which is how the caller rules moves out. It makes
-        # no hop, so it uses up a slack of 2.
+        # it must be the first that is not asleep: there the sleep set holds the opening moves that
+        # the caller has excluded. A null move makes no hop, so it uses up a slack of 2.
         if allow_null_move and slack >= 2:
             moves |= _first_move(null_moves(position, vertical) & ~(asleep & -int64(is_root)))
 
-        # Step 3. The last move must make a run.
+        # Step 3. The last move must make a run, except at the root, which may have one already.
         if moves_left == 1 and not is_root:
             moves &= ~quiet_swaps(position, vertical)
 

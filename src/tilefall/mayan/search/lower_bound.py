@@ -1,7 +1,8 @@
 """A lower bound on the moves that a Mayan position needs, from the columns that its tiles are in.
 
-A color's *histogram* is its count of tiles in each column. A *hop* is one tile moving to the next
-column. Falling changes no histogram, so the bound ignores heights and only counts hops.
+Tiles are removed in *runs*, three or more of one color in a line. A color's *histogram* is its
+count of tiles in each column. A *hop* is one tile moving to the next column. Falling changes no
+histogram, so the bound ignores heights and only counts hops.
 
 1. Count every tile in the column where it is removed at last. That histogram is *clearable*: a sum
    of horizontal runs, plus anything in columns that hold three or more. So the hops of a solution
@@ -11,14 +12,14 @@ column. Falling changes no histogram, so the bound ignores heights and only coun
    costs at most MOVE_COST. So MOVE_COST * moves >= the sum, over the colors, of the cheapest way to
    a clearable histogram. Those cheapest costs are looked up (pattern_database.py).
 3. That holds for every choice of w, or *pricing*; in planning this is called cost partitioning. The
-   vector `totals` holds the sum under 32 pricings, and the largest is the bound. Pricing 0 has even
-   prices, the same for every hop, and says only that a move is two hops at best. The others notice
-   when the needed hops cannot pair up, because too many cross some border in the same direction.
+   vector `totals` holds the sum under 32 pricings, and the largest is the bound. Pricing 0 charges
+   EVEN_PRICE, half a move, for every hop. It says only that a move is two hops at best. The others
+   notice when the needed hops cannot pair up, because too many cross a border in one direction.
 4. Point 1 never asks when a tile is removed. So it holds as well for the histograms just after a
    move, before its runs go, and a move can be pruned without making it.
 
 Take the one row `a a . . a`, whose histogram is 1 1 0 0 1. The nearest clearable one, 1 1 1 0 0,
-is two hops to the left. MOVE_COST is 4. With even prices the hops cost 2 each, which is one move's
+is two hops to the left. MOVE_COST is 4. Under pricing 0 the hops cost 2 each, which is one move's
 worth. But a pricing that charges 3 for a hop to the left across both borders makes it 6, which
 proves that two moves are needed: one move makes two hops only if they go opposite ways.
 
@@ -30,9 +31,9 @@ Two tables are indexed by a histogram. `costs` has its cost under each pricing, 
 four bits for each column: the wastes of a hop right and of a hop left.
 
 A position has a lane for each column and four bits for each cell (kernel.py). *Flags* mark cells by
-their lowest bit, and EVERY_CELL flags them all. So `empty(position ^ color * EVERY_CELL)` flags one
-color's tiles. A *small* board fits in 32-bit lanes; where a function takes `position` only to ask
-`is_small`, the answer comes from its type.
+their lowest bit: EVERY_CELL flags them all, and `empty` those that hold 0. So one color's tiles are
+`empty(position ^ color * EVERY_CELL)`. A *small* board, up to 5x7, fits in 32-bit lanes; where a
+function takes `position` only to ask `is_small`, the answer comes from its type.
 """
 
 from tilefall.core.board import Board
@@ -82,7 +83,10 @@ def one_tile(x: int, small: bool) -> int:
 
 @inlined
 def _table_index(position: Vector, histogram: int) -> int:
-    """Where the tables have `histogram`. On large boards they cap each count at 3, in 2 bits."""
+    """Where the tables have `histogram`. On large boards they cap each count at 3, in 2 bits.
+
+    An entry has the least cost of all the histograms that share it, so the bound still holds.
+    """
     if is_small(position):
         return histogram
     over_three = (histogram >> 2 | histogram >> 3) & 0x1111_1111
@@ -168,6 +172,7 @@ def affordable(cell_wastes: Vector, slack: int) -> tuple[Vector, Vector, Vector]
     slack = slack if slack < 4 else 4  # no move wastes more
     # In each cell, 8 + slack - waste has bit 3 set just if waste <= slack.
     spare = splat(cell_wastes, EVERY_CELL * (8 + slack))
+    # The cell that a tile moves to, in the next or the previous column, hops the other way.
     right = ((spare - rightward - from_next(leftward)) >> 3) & EVERY_CELL
     left = ((spare - leftward - from_previous(rightward)) >> 3) & EVERY_CELL
     up = ((spare - 2 * EVERY_CELL) >> 3) & EVERY_CELL

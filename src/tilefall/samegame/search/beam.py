@@ -13,11 +13,16 @@ move changed the value in similar positions, its *gain* (gain_cache.py):
   gain. The network sees only those that are still there when the bucket's turn comes.
 
 A gain is cached under two keys. The *wide* key hashes the move's columns and their neighbors. The
-*narrow* key leaves the neighbors out, so it hits more often but is trusted only for pruning.
+*narrow* key, its lower half, leaves the neighbors out. That hits more often, but is trusted only
+for pruning.
 
 A node is an index into the arrays of `work` (workspace.py). `work.counts[node]` has its number of
-tiles, and then that of each color. Its *edge* is its parent and the move from there, packed into
-one number. Values are whole numbers, with UNIT to a point (evaluation.py).
+tiles, and then that of each color, by its code from 1. Its *edge* is its parent and the move from
+there, packed into one number. A *line* is the moves to the end of a game. Values are whole numbers,
+with UNIT to a point (evaluation.py).
+
+The bucket for t tiles is the part of `work.heaps` from t * beam_width on. It is a min-heap, so its
+worst node is first. `pack_ranked(value, node)` makes its items, integers that sort by value.
 """
 
 from typing import NamedTuple
@@ -64,7 +69,7 @@ from tilefall.samegame.search.workspace import (
     Workspace,
 )
 
-NO_LINE = -(1 << 62)  # below the value of any line
+NO_LINE = -(1 << 62)  # as `best`, this lets any line count as better
 
 # Futility margins. A child whose bucket is full must be expected to beat the worst there by this.
 _FULL_BUCKET_MARGIN = 6 * UNIT
@@ -169,7 +174,8 @@ def beam_search(
             if best_known > in_units(evaluator, score) and rank > bucket_start:
                 continue
 
-            # Step 5. List the moves. Early on, the first color is tabu, so that it can gather.
+            # Step 5. List the moves, by growing a group from each of the `seeds` (kernel.py).
+            # Early on, the first color is tabu: it is not played, so that it can gather.
             p = kernel.load_position(work.positions, node, shape)
             first_color = leading_colors(counts, color_weights)[0]
             up, right = kernel.links(p)
@@ -191,7 +197,9 @@ def beam_search(
                 move = candidate[3]
 
                 # Step 7. Upper bound pruning. Each color gives at most its `max_points`, and its
-                # tiles stay if they are too few for a group. Only the moved color's terms change.
+                # tiles stay if they are too few for a group. Both are summed over the colors, so
+                # only the moved color's share is replaced. `best_ending[n]` is the most that the
+                # end of the game gives with n tiles left or more.
                 code = unsigned(kernel.code_of(p, group))
                 new_score = score + objective.points[unsigned(size)]
                 before = counts[code]
@@ -295,7 +303,10 @@ def _evaluate(
 def _admit(
     shape: Shape, options: BeamOptions, work: Workspace, beam_width: int, child: int
 ) -> None:
-    """Copy a child into its bucket if there is room, or over the worst node if it is better."""
+    """Copy a child into its bucket if there is room, or over the worst node if it is better.
+
+    The noise changes only its rank in the bucket, and not the value that its children build on.
+    """
     random = scramble(work.records[unsigned(child), HASH] ^ options.seed) >> 54  # -512 to 511
     value = _value_of(work, child) + (options.noise * random >> 9)
     tiles = work.counts[unsigned(child), 0]
@@ -328,6 +339,7 @@ def _prune_futile(
 ) -> int:
     """Of the moves in `work.groups`, link those worth making into a list in `work.candidates`.
 
+    A move's row there is its wide key, its size, its cached gain, and the list's next move or -1.
     Returns the list's first move, or -1. The tests have no branches, as a CPU cannot predict them.
     """
     head = -1

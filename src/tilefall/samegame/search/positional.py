@@ -107,11 +107,12 @@ NO_ENCODER = Encoder(np.zeros(0, np.int16), _NO_LAYER, _NO_LAYER)
 def quantize_encoder(layers: list[Array]) -> Encoder:
     """From the floating-point weights and biases of the three layers."""
     weights, biases, hidden_weights, hidden_biases, last_weights, last_biases = layers
+    # A row for each possible content of a window, with a column for each of its bits.
     contents = np.arange(1 << WINDOW_BITS)[:, None] >> np.arange(WINDOW_BITS) & 1
     # Summed in integers, so that every machine gets the same tables.
     whole_weights = fixed_point(weights, 16, np.int32).reshape(MASKS, WINDOW_BITS, ENCODER_WIDTH)
     tables = contents @ whole_weights / 2**16
-    tables[0] += biases
+    tables[0] += biases  # in one mask's table only, so that a tile gets them once
     # Raised by the floor, so that ReLU enforces it, and by half a step, so that a shift rounds.
     last_biases = last_biases - EMBEDDING_FLOOR + 0.5 / 2**EMBEDDING_BITS
     padding = (0, ENCODER_WIDTH - EMBEDDING_SIZE)
@@ -139,14 +140,14 @@ def column_after(p: Position, x: int) -> Column:
 def _used_width(p: Position) -> int:
     """The number of columns up to the last that has tiles."""
     used = nonzero_lanes(occupied(p))
-    for step in 1, 2, 4, 8, 16:
+    for step in 1, 2, 4, 8, 16:  # set every bit below the highest, as some columns may be empty
         used |= used >> step
     return bit_count(used)
 
 
 @inlined
 def column_hash(planes: Column) -> int:
-    total = np.uint64(0)  # a signed product must not overflow
+    total = np.uint64(0)  # unsigned, as signed overflow is undefined in LLVM
     for i in range(len(planes)):
         total += np.uint64(planes[i]) * _HASH_FACTORS[i]
     return np.int64(total)  # type: ignore[return-value]
@@ -159,7 +160,7 @@ def embedding_key(left: int, own: int, right: int, leading: tuple[int, int]) -> 
     At 63 bits, no two keys collide in practice.
     """
     colors = scramble(~(leading[0] << 4 | leading[1]))
-    # Each hash is shifted by its own amount, so that the order of the columns matters.
+    # Each hash is mixed with its own shifts, so that the order of the columns matters.
     return (left >> 21 ^ left << 43) ^ (own >> 42 ^ own << 22) ^ right ^ colors | 1
 
 
@@ -260,8 +261,9 @@ def _embedding(
 
 @inlined
 def _cache_slot(cache: Array, key: int) -> int:
-    """Where a key's entry starts, in units of ENTRY_WORDS."""
+    """Where a key's entry starts, in units of ENTRY_WORDS. A new key there evicts the old one."""
     entries = (len(cache) - MAX_SIDE) // ENTRY_WORDS
+    # The key's upper half, as a fraction of 2**32, picks the entry without a division.
     return MAX_SIDE // ENTRY_WORDS + ((key >> 32 & 0xFFFF_FFFF) * entries >> 32)
 
 
@@ -307,6 +309,7 @@ def sum_embeddings(
             store(cache, slot, embedding)
             cache[key_index] = cache[unsigned(x)]
         total += load(cache, slot, _ACTIVATIONS)
+        # The start of the same entry, counted in shorter vectors. A centrality of 16 weighs 1.
         central = load(cache, slot * (ENCODER_WIDTH // CENTRAL_SIZE), _CENTRAL)
         central_total += signed_shift(central * lane(weights, x), 4)
     store(out, 0, total)

@@ -1,7 +1,8 @@
 """Additive pattern databases: a lower bound on the moves that clear a board.
 
 It needs rules under which an empty column stays where it is. Tiles then never change columns, and a
-column has few *states*: the stacks of tiles that can be left of it (column_states.py).
+column has few *states*: the stacks of tiles that can remain in it (column_states.py). The bound
+lets a single tile be a move. Under rules that ask for larger groups it still holds, but is weaker.
 
 The board is cut into *windows* of two or three columns, each of which shares its last column with
 the next. Each window is solved by itself, for every combination of its columns' states. The results
@@ -37,8 +38,9 @@ from tilefall.samegame.kernel import Array, unsigned
 from tilefall.samegame.search.fewest.column_states import ColumnStates
 
 MOVE_COST = 2  # costs are in half moves
-_MAX_COST = 127
-_MAX_SHARED_PARTS = 12  # of one color in one window: 6 in each shared column, at the most 12 high
+_MAX_COST = 127  # the most that a table's int8 holds
+# Of one color in one window. A column is at most 12 high, so each shared one has 6 such segments.
+_MAX_SHARED_PARTS = 12
 
 # A set of a window's tiles is one number, with so many bits for each column.
 _COLUMN_BITS = 16
@@ -91,6 +93,7 @@ def new_databases(states: ColumnStates, windows: list[Window]) -> Databases:
 
 
 def new_scratch() -> Array:
+    """Room for the subsets of `fill_table` and their costs, and one that it writes but drops."""
     return np.zeros((2, (1 << _MAX_SHARED_PARTS) + 1), np.int64)
 
 
@@ -116,11 +119,14 @@ def fill_table(
 ) -> None:
     """Fill in entries `start` to `end` of one window's table, by dynamic programming.
 
-    Every move leads to a lower entry, and those must be done. Entry 0, the empty window, costs 0.
+    An entry is the least cost of clearing the window from one combination of its columns' states.
+    Every move leads to a lower entry, so those before `start` must be filled in already. Entry 0,
+    the empty window, costs 0.
     """
     # Step 1. Find the states of the three columns. A narrower window has, in place of each missing
     # column, one that is always empty: state 0 of its first. A "row" here is not the board's: the
-    # arrays of `states` have a row for each state of each column.
+    # arrays of `states` have a row for each state of each column. `tiles[row, color]` has a bit for
+    # each tile of that color, and `next_state[row, bits]` is the state once those tiles are gone.
     first_row = states.first_row
     x = window.x
     first_row0 = first_row[x]
