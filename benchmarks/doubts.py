@@ -42,6 +42,8 @@ def main(count=20_000, largest_side=20):
         alphabet = random.choice(list(ALPHABETS))
         symbols, separator = ALPHABETS[alphabet]
         colors = random.randint(2, 9)
+        if RULE_SETS[rules].special_tiles.keys() & set(symbols[:colors]):
+            continue  # those are refused on purpose
         is_played = random.random() < 0.5
         board = random_board(random, rules, size, symbols[:colors], is_played)
         if "0" in board.colors and RULE_SETS[rules].walled:

@@ -32,4 +32,15 @@ register(
     SameGame("former", "Former", (7, 9), 4, closes="none", smallest=1, aim="moves"),
     Mayan("mayan", "Mayan", (5, 7), 4),
     Mayan("move-the-box", "Move the Box", (7, 9), 4, vertical=True),
+    Mayan(
+        "panel-de-pon", "Panel de Pon", (6, 12), 5,
+        known_as={
+            "Panel de Pon": [(6, 12)], "Tetris Attack": [(6, 12)], "Puzzle League": [(6, 12)],
+        },
+        caveat="Every move waited for the board to rest, "
+        "though the real game also allows a swap while tiles fall.",
+        # The digits are how Panel Attack's puzzle files write the two kinds of gray panel.
+        special_tiles=dict.fromkeys(("gray", "grey", "8", "9"), "a gray panel")
+        | {"garbage": "garbage"},
+    ),
 )  # fmt: skip

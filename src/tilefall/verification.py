@@ -123,7 +123,8 @@ class Verifier:
             return Verdict(False, reason)
         proved = [("proven", True), (claims.REMARK, clean(certainty(question, best)))]
         unchecked = _unchecked(question, claim, facts, proved)
-        return Verdict(True, "there is no solution, as a search proved", unchecked=unchecked)
+        reason = question.rules.with_caveat("there is no solution, as a search proved.")
+        return Verdict(True, reason.removesuffix("."), unchecked=unchecked)
 
 
 def _has_other_rules(claim: Claim, board: Board) -> bool:
@@ -212,6 +213,7 @@ def _unchecked(
         (claims.TARGET, rules_of(board).target(board)),
         ("goal", question.goal),
         ("proven", False),
+        ("caveat", question.rules.caveat),
         *proved,
     ]
     names = [

@@ -33,13 +33,16 @@ PALETTES += [
 
 @st.composite
 def boards(draw, colors):
-    palette = st.sampled_from(draw(colors))
+    names = draw(colors)
+    palette = st.sampled_from(names)
+    folded = set(map(str.casefold, names))
+    rules = [name for name, each in RULE_SETS.items() if folded.isdisjoint(each.special_tiles)]
     width, height = draw(st.integers(1, 9)), draw(st.integers(1, 11))
     column = st.lists(palette, min_size=draw(st.sampled_from([0, height])), max_size=height)
     return Board(
         [draw(column) for _ in range(width)],
         height,
-        draw(st.sampled_from(list(RULE_SETS))),
+        draw(st.sampled_from(rules)),
         name=draw(st.sampled_from(["", "level: 3, 4x4", "set#2"])),
         moves=draw(st.none() | st.integers(0, 9)),
     )

@@ -5,7 +5,7 @@ from random import Random
 from tilefall import Board, legal_moves, parse, replay
 from tilefall.core.registry import RULE_SETS
 
-MAYAN = "mayan", "move-the-box"
+MAYAN = "mayan", "move-the-box", "panel-de-pon"
 CHANGED = "samegame(smallest=3, closes=right)", "popstar(smallest=4, closes=none, points=-n)"
 # Rules, width, height and colors.
 BOARD_KINDS = [(rules, 6, 8, 3) for rules in (*RULE_SETS, *CHANGED)]

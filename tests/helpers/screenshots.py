@@ -11,7 +11,9 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from tilefall.core.registry import RULE_SETS
 
-GAMES = {name: rules for name, rules in RULE_SETS.items() if name != "tatham-s1"}
+GAMES = {
+    name: rules for name, rules in RULE_SETS.items() if name not in ("tatham-s1", "panel-de-pon")
+}
 STYLES = ("flat", "outlined", "squares", "bevels", "balls", "badges", "shapes", "toys", "crates")
 SPARE_STYLES = ("gems", "rings", "letters")  # hardly used in tuning
 SIZES = ((6, 5), (5, 5), (8, 8), (10, 10), (12, 8), (15, 10), (20, 15), (9, 14), (25, 15))

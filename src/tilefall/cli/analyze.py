@@ -19,7 +19,7 @@ from tilefall.cli.options import (
     ThreadsOption,
     TimeOption,
 )
-from tilefall.core.board import Board, Moves
+from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.words import printable
 from tilefall.errors import InputError
 from tilefall.formats.solutions import error_line
@@ -99,6 +99,8 @@ def _print_json(board: Board, analysis: Analysis, lines: Iterable[Moves] | None)
     record = {"name": board.name, "rules": board.rules}
     record |= {key: getattr(analysis, key) for key in _ANALYSIS_KEYS}
     record |= {key: getattr(analysis.best, key) for key in _SOLUTION_KEYS}
+    if caveat := rules_of(board).caveat:
+        record["caveat"] = caveat
     print(json.dumps(record).removesuffix("}"), end="")
     if lines is not None:  # one at a time, as there may be millions
         print(', "lines": [', end="")

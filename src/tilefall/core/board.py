@@ -35,11 +35,15 @@ class Board:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "columns", tuple(map(tuple, self.columns)))
-        object.__setattr__(self, "rules", rule_set(self.rules).name)
+        rules = rule_set(self.rules)
+        object.__setattr__(self, "rules", rules.name)
         if not self.columns or self.height < 1:
             raise InputError("a board needs at least one column and one row")
-        if not all(isinstance(color, str) and color for color in set().union(*self.columns)):
+        colors = set().union(*self.columns)
+        if not all(isinstance(color, str) and color for color in colors):
             raise InputError("a Board's colors are names such as 'a'; for a grid, see parse")
+        if rules.special_tiles:
+            rules.check_colors(colors)
         if (tallest := max(map(len, self.columns))) > self.height:
             raise InputError(f"a column holds {tallest} tiles but the board is {self.height} high")
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
@@ -53,6 +53,10 @@ class Rules(ABC):
     smallest: int = 2  # the fewest tiles that go together
     # The games that play by these rules, under the names that players know, with their sizes.
     known_as: Mapping[str, list[Size]] = field(default_factory=dict, compare=False, kw_only=True)
+    # How the real game allows more than these rules. It goes with each proof of no solution.
+    caveat: str = field(default="", kw_only=True)
+    # Pieces of the real game that these rules lack, by the lower-case colors that stand for them.
+    special_tiles: Mapping[str, str] = field(default_factory=dict, compare=False, kw_only=True)
 
     family: ClassVar[str]
     # Whether tiles can move into empty columns, so that the width is part of a puzzle.
@@ -139,6 +143,19 @@ class Rules(ABC):
             f"{self.name} rules cannot be changed: walls, fixed blocks and runs of other lengths "
             "are not supported"
         )
+
+    def check_colors(self, colors: Iterable[str]) -> None:
+        """Raises InputError if a color stands for a piece that would not play as a tile does."""
+        for color in sorted(colors):
+            if piece := self.special_tiles.get(color.casefold()):
+                raise InputError(
+                    f"{color!r} is {piece} in {self.title}, and that is not supported; "
+                    "if it is an ordinary color, give it another name"
+                )
+
+    def with_caveat(self, proof: str) -> str:
+        """A sentence on what cannot be done, and then any on how the real game differs."""
+        return f"{proof} {self.caveat}".rstrip()
 
     def target(self, board: Board) -> Target | None:
         """The number of moves that the board asks for, if these rules heed that."""

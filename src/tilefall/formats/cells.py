@@ -103,6 +103,8 @@ def not_a_color(cell: str, line: int) -> InputError:
         cause = "seems to be a wall or a fixed block, and no rules here have those"
         cure = "if it starts a comment, put a word after it"
         return InputError(f"{quoted(cell)} {cause}; {cure}", line=line)
+    if cell == "=":  # as Panel Attack's puzzle files write it
+        return InputError("'=' seems to be garbage or a wall, and no rules have those", line=line)
     cure = "use a letter, a number, one word or an emoji, and '.' for an empty cell"
     return InputError(f"{quoted(cell)} is not a color: {cure}", line=line)
 

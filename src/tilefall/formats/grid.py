@@ -9,7 +9,7 @@ from tilefall.core.board import Board
 from tilefall.core.registry import rule_set
 from tilefall.core.rules import Rules, Size
 from tilefall.core.words import plural
-from tilefall.errors import InputError
+from tilefall.errors import InputError, located
 from tilefall.formats.cells import Row, colors
 from tilefall.formats.limits import MAX_SIDE
 
@@ -113,7 +113,8 @@ def build(
     full_rows = (row.cells[left:right] + [""] * (right - len(row.cells)) for row in reversed(rows))
     colored = (map(color_of.__getitem__, cells) for cells in full_rows)
     columns = [_tiles(column, x, rows) for x, column in enumerate(zip(*colored, strict=False))]
-    return Board(padded(columns, width), max(len(rows), height), rules)
+    with located(None, rows[0].line):
+        return Board(padded(columns, width), max(len(rows), height), rules)
 
 
 def padded_to(rules: Rules) -> Size:

@@ -15,7 +15,7 @@ from tilefall.formats.text import PADDING, TextLine, quoted
 KEYS = ("name", "rules", "moves", "exact", "size", "names")
 TITLE = "?"  # stands for a key that means nothing to us, such as "author"
 # Keys by which other games change the rules. Skipping one would solve another puzzle.
-VARIANTS = r"match|fixed|gravity|smallest|closes|wrap|(wall|block|obstacle|bomb|diagonal)s?"
+VARIANTS = r"match|fixed|gravity|smallest|closes|wrap|garbage|(wall|block|obstacle|bomb|diagonal)s?"
 _AS_USUAL = {("match", "3"), ("gravity", "down")}
 _OFTEN_MISSPELLED = ("name", "rules", "moves", "exact")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from tilefall.core.board import Board, Move
+from tilefall.core.board import Board, Move, rules_of
 from tilefall.core.claims import Claim, Statement
 from tilefall.core.registry import rule_set
 from tilefall.core.scoring import check_penalty
@@ -119,6 +119,8 @@ def solution_line(
         record["penalty"] = penalty
     if goal == "moves":
         record["goal"] = goal
+    if moves is None and (caveat := rules_of(board).caveat):
+        record["caveat"] = caveat
     if lower_bound is not None:
         record["lower_bound"] = lower_bound
     return json.dumps(record)

@@ -71,7 +71,7 @@ def certainty(question: Question, answer: "Solution") -> str:
     if answer.proven and question.exact:
         return f"Proven: the first of {question.target}."
     if answer.proven:
-        return "Proven: the fewest moves."
+        return question.rules.with_caveat("Proven: the fewest moves.")
     length = len(answer.moves)
     if answer.lower_bound is not None and answer.lower_bound < length:
         return f"Not proven: {plural(length, 'move')}; {moves_needed(answer.lower_bound)}."
@@ -83,6 +83,8 @@ def _no_solution(question: Question, answer: "Solution") -> str:
     if target := question.target:
         limit = f" {'of exactly' if target.exact else 'within'} {plural(target.moves, 'move')}"
     if answer.proven:
-        return f"Proven: there is no solution{limit}{why_hopeless(question.board, question.limit)}."
+        reason = why_hopeless(question.board, question.limit)
+        return question.rules.with_caveat(f"Proven: there is no solution{limit}{reason}.")
     length = f" of at least {plural(answer.lower_bound, 'move')}" if answer.lower_bound else ""
-    return f"No solution{limit} was found in the time; there may be one{length}."
+    not_found = f"No solution{limit} was found in the time; there may be one{length}."
+    return question.rules.with_caveat(not_found)

@@ -17,6 +17,8 @@ def report(board: Board, analysis: Analysis) -> list[str]:
         sentences = [_shortest(board, analysis)]
     else:
         sentences = [_clears(board, analysis), _best(board, analysis)]
+    if rules.caveat:
+        sentences.append(rules.caveat)
     if oddity := rules.oddity(board):
         sentences.append(f"The board {oddity}.")
     return sentences
