@@ -102,16 +102,17 @@ def test_an_unproven_answer_gives_its_lower_bound_and_a_checkpoint_keeps_it(cli,
     told = cli(*words, cwd=tmp_path).stdout
     assert f"{length} moves; at least {least} are needed" in told
     verdict = cli("verify", "b", "-", stdin=told, cwd=tmp_path).stdout
-    assert verdict == f"seed3-1: ok, {length} moves, cleared\n"
+    assert verdict.startswith(f"seed3-1: ok, {length} moves, cleared; not checked: 'Not proven")
 
 
 def test_no_solution_verifies_and_a_line_that_leaves_tiles_does_not(cli, tmp_path):
     (tmp_path / "b").write_text("aabab")
     answer = cli("solve", "b", "--goal", "moves", "--json", cwd=tmp_path).stdout
     assert json.loads(answer)["moves"] is None and json.loads(answer)["proven"]
-    assert cli("verify", "b", "-", stdin=answer, cwd=tmp_path).returncode == 0
+    verify = "verify", "b", "-", "--goal", "moves"
+    assert cli(*verify, stdin=answer, cwd=tmp_path).returncode == 0
     one_move = answer.replace("null", "[[0, 0]]", 1)
-    assert cli("verify", "b", "-", stdin=one_move, cwd=tmp_path).returncode == 1
+    assert cli(*verify, stdin=one_move, cwd=tmp_path).returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,14 @@ from tilefall.solving.request import limits_for
 from tilefall.solving.workers import connect
 
 
-@pytest.fixture(scope="module")
-def client():
+def two_workers():
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
         yield client
+
+
+client = pytest.fixture(two_workers, scope="module", name="client")
+own_client = pytest.fixture(two_workers, name="own_client")  # for a test that kills a worker
 
 
 def boards(count):
@@ -99,21 +102,21 @@ def test_stop_ends_a_search_on_a_worker(client):
         assert client.submit(abs, -1, workers=worker, pure=False).result(timeout=60) == 1
 
 
-def test_a_killed_worker_costs_only_its_round(client):
+def test_a_killed_worker_costs_only_its_round(own_client):
     (board,) = boards(1)
-    (_, pid), (survivor, _) = client.run(os.getpid).items()
+    (_, pid), (survivor, _) = own_client.run(os.getpid).items()
     victim, stop, seen = psutil.Process(pid), threading.Event(), []
 
     def kill_once(progress):
         """And stop once the other worker has begun two more rounds."""
-        rounds = client.run(rounds_done, workers=[survivor])[survivor]
+        rounds = own_client.run(rounds_done, workers=[survivor])[survivor]
         if progress.moves and not seen:
             victim.kill()
             seen.extend([replay(board, progress.moves).score, rounds])
         elif seen and rounds >= seen[1] + 2:
             stop.set()
 
-    answer = solve(board, client=client, time=1000, progress=kill_once, stop=stop)
+    answer = solve(board, client=own_client, time=1000, progress=kill_once, stop=stop)
     assert stop.is_set() and not victim.is_running() and answer.score >= seen[0]
 
 
@@ -122,23 +125,21 @@ def kill_the_busy_worker(client):
     psutil.Process(client.run(os.getpid, workers=[address])[address]).kill()
 
 
-def test_an_effort_gives_the_same_answer_when_its_worker_is_killed(client):
-    client.wait_for_workers(2, timeout=120)
+def test_an_effort_gives_the_same_answer_when_its_worker_is_killed(own_client):
     scores = []
 
     def kill_once(progress):
         if progress.fraction > 0.2:
             if not scores:
-                kill_the_busy_worker(client)
+                kill_the_busy_worker(own_client)
             scores.append(progress.score)
 
-    there = solve(*boards(1), client=client, effort=12, progress=kill_once)
+    there = solve(*boards(1), client=own_client, effort=12, progress=kill_once)
     assert scores and scores == sorted(scores)
     assert there.moves == solve(*boards(1), effort=12).moves
 
 
-def test_a_timed_task_goes_on_from_its_best_line_when_its_worker_is_killed(client):
-    client.wait_for_workers(2, timeout=120)
+def test_a_timed_task_goes_on_from_its_best_line_when_its_worker_is_killed(own_client):
     board = random_board(1, size=(9, 9), colors=3)  # small enough to be one task, too hard to prove
     stop, seen = threading.Event(), []
 
@@ -146,12 +147,12 @@ def test_a_timed_task_goes_on_from_its_best_line_when_its_worker_is_killed(clien
         """And stop once the search has gone on for another second."""
         if progress.seconds > 1:
             if not seen:
-                kill_the_busy_worker(client)
+                kill_the_busy_worker(own_client)
             seen.append(progress)
             if progress.seconds > seen[0].seconds + 1:
                 stop.set()
 
-    answer = solve(board, client=client, time=1000, progress=kill_once, stop=stop)
+    answer = solve(board, client=own_client, time=1000, progress=kill_once, stop=stop)
     assert stop.is_set()
     assert all(later.score >= earlier.score for earlier, later in pairwise(seen))
     assert answer.score >= seen[0].score
