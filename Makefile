@@ -9,13 +9,15 @@ demo: .venv/installed
 	$(BIN)/tilefall solve examples/mayan.txt examples/samegame.txt
 
 test: .venv/installed-dev
+	npm test --silent
 	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 platforms: .venv/installed
 	$(BIN)/python tests/platforms.py
@@ -33,6 +35,10 @@ gif: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e .
+	touch $@
+
+node_modules/installed: package.json
+	npm install --loglevel error
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -1,8 +1,8 @@
 """Turns Python source into bytecode, which spares each visit some seconds. It runs under Pyodide.
 
 The packages in /stage are compiled in place. Of the standard library, the modules that the page
-loads are compiled too, and the others stay as source, which is smaller,
-or go if no page needs them.
+loads are compiled too. The others stay as source, which is smaller, or go if the page can never
+need them.
 """
 
 import importlib.util
@@ -19,18 +19,19 @@ _NEVER_USED = re.compile(
 )
 
 
-def bytecode(source: bytes, name: str, optimize: int = 0) -> bytes:
-    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+def bytecode(source: bytes, name: str, keeps_docstrings: bool) -> bytes:
+    """A .pyc file. The twelve zeros are its flags, and a date and size that nobody checks."""
+    code = compile(source, name, "exec", dont_inherit=True, optimize=0 if keeps_docstrings else 2)
     return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
 for path in list(Path("/stage").rglob("*.py")):
-    name = "/".join(path.parts[3:])
-    path.with_suffix(".pyc").write_bytes(
-        bytecode(path.read_bytes(), name, 2 * ("tilefall" not in name))
-    )
+    name = "/".join(path.parts[3:])  # without /stage/rules or /stage/solver
+    compiled = bytecode(path.read_bytes(), name, keeps_docstrings="tilefall" in name)
+    path.with_suffix(".pyc").write_bytes(compiled)
     path.unlink()
 
+# Start the page's Python, to see which modules it loads.
 sys.path += "/stage/rules", "/stage/solver"
 importlib.import_module("tilefall.web.worker").prepared(for_searching=True)
 
@@ -40,7 +41,9 @@ with ZipFile(library) as old, ZipFile("/stage/python_stdlib.zip", "w") as new:
     for entry in old.infolist():
         content = old.read(entry)
         if f"{library}/{entry.filename}" in loaded:
-            content = bytecode(content, entry.filename, 2 * ("pyodide" not in entry.filename))
+            content = bytecode(
+                content, entry.filename, keeps_docstrings="pyodide" in entry.filename
+            )
             entry.filename += "c"
         elif _NEVER_USED.match(entry.filename):
             continue

@@ -9,7 +9,8 @@ import tarfile
 from pathlib import Path
 from zipfile import ZipFile
 
-PYODIDE, _LICENSE_TEXTS = "pyodide@314.0.8", "spdx-license-list@6.10.0"
+PYODIDE = "pyodide@314.0.8"
+_LICENSE_TEXTS = "spdx-license-list@6.10.0"
 _PLATFORM = "--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"
 FOR_RULES = (
     "pydantic==2.14.4",
@@ -18,7 +19,8 @@ FOR_RULES = (
     "typing_extensions==4.16.0",
     "typing_inspection==0.4.5",
 )
-FOR_SOLVER = ("numpy==2.6.0rc1",)
+FOR_SOLVER = ("numpy==2.6.0",)
+# The files of a wheel that the page never needs.
 _UNUSED = re.compile(
     r"\.dist-info/|/tests?/|\.(pyi|pxd|h|a|c|typed)$|_tests\.|/_simd\.|^pydantic/(v1/|mypy)"
     r"|^numpy/(f2py|distutils|testing|_pyinstaller|random/_examples|_core/(include|lib))/"
@@ -36,7 +38,9 @@ _IN_PYODIDE = {
 
 
 def node_package(name: str, downloads: Path) -> Path:
-    if not (folder := downloads / name).is_dir():
+    """The folder of an npm package, which is downloaded the first time."""
+    folder = downloads / name
+    if not folder.is_dir():
         command = [shutil.which("npm") or "npm", "pack", "--silent", name]
         packed = subprocess.check_output(command, cwd=downloads, text=True).strip()
         with tarfile.open(downloads / packed) as archive:
@@ -56,20 +60,19 @@ def _wheel(pin: str, downloads: Path) -> ZipFile:
 def unpack(pins: tuple[str, ...], downloads: Path, folder: Path) -> None:
     for pin in pins:
         with _wheel(pin, downloads) as wheel:
-            wheel.extractall(
-                folder, [name for name in wheel.namelist() if not _UNUSED.search(name)]
-            )
+            needed = [name for name in wheel.namelist() if not _UNUSED.search(name)]
+            wheel.extractall(folder, needed)
 
 
 def licenses(downloads: Path) -> dict[str, str]:
     """The text of each license, by what it is for."""
-    texts, found = node_package(_LICENSE_TEXTS, downloads) / "licenses", {}
+    texts = node_package(_LICENSE_TEXTS, downloads) / "licenses"
+    found = {}
     for name, what in _IN_PYODIDE.items():
         found[what] = json.loads((texts / f"{name}.json").read_bytes())["licenseText"]
     for pin in FOR_RULES + FOR_SOLVER:
         with _wheel(pin, downloads) as wheel:
-            names = (
-                name for name in wheel.namelist() if re.search(r"dist-info/licenses/.*\w$", name)
-            )
-            found |= {name: wheel.read(name).decode() for name in names}
+            for name in wheel.namelist():
+                if re.search(r"dist-info/licenses/.*\w$", name):
+                    found[name] = wheel.read(name).decode()
     return found

@@ -171,7 +171,7 @@ def test_with_a_host_every_request_needs_the_token(host):
     with serving("--host", host) as link, httpx.Client(trust_env=False) as phone:
         root, token, _ = link.rsplit("/", 2)
         assert len(token) >= 20 and "<title>" in phone.get(link).text
-        assert phone.get(f"{link}main.js", headers={"host": "desk.example"}).status_code == 200
+        assert phone.get(f"{link}start.js", headers={"host": "desk.example"}).status_code == 200
         assert phone.post(f"{link}api/opening", json={}).status_code == 200
         assert "<title>" in phone.get(link.rstrip("/"), follow_redirects=True).text
         assert phone.get(root).text.startswith("This needs the link")
@@ -179,7 +179,7 @@ def test_with_a_host_every_request_needs_the_token(host):
         assert phone.post(f"{link}api/opening", json={}, headers=foreign).status_code == 403
         for start in "", f"/{token[:-1]}", f"/{token}x", "/" + "é" * len(token):
             assert phone.get(f"{root}{start}/").status_code == 403
-            assert phone.get(f"{root}{start}/main.js").status_code == 403
+            assert phone.get(f"{root}{start}/start.js").status_code == 403
             assert phone.post(f"{root}{start}/api/opening", json={}).status_code == 403
 
 

@@ -7,7 +7,7 @@ so no action keeps any state.
 import threading
 from collections.abc import Callable
 
-from tilefall.web import boards, files, picture, plans, position, solver
+from tilefall.web import boards, files, picture, position, solver
 from tilefall.web.requests import Json
 
 # These need neither NumPy nor a kernel.
@@ -23,8 +23,8 @@ QUICK: dict[str, Callable[[Json], Json]] = {
 }
 # These end early, with an answer that nobody reads, once their event is set.
 SLOW: dict[str, Callable[[Json, threading.Event], Json]] = {
-    "advice": plans.plan,
-    "review": plans.review,
+    "advice": solver.advice,
+    "review": solver.comparison,
     "analysis": solver.analysis,
     "generate": boards.generate,
     "daily": boards.daily,

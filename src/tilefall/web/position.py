@@ -55,6 +55,7 @@ def position(
         "isOwnBest": is_over and _beats(game, finished),
         "link": fragment(board),
         "aheadWords": wording.instructions(furthest)[len(moves) :] if ahead else [],
+        "endsAhead": bool(ahead) and rules.is_over(furthest.board),
         "advice": advice_json(furthest, with_own_game(board, record, finished), aim),
         "review": review_json(game, advised, Record(board, record)) if is_over else None,
     }
