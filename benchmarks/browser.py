@@ -128,7 +128,8 @@ def screenshot_seconds(page: Page, picture: Path) -> float:
 def megabytes(page: Page) -> float:
     """The most that the page's process has had in memory of its own, after the longest search."""
     search = """async (board) => {
-        const { search } = await import(new URL("api.js", document.querySelector("script").src));
+        const main = document.querySelector("script").src;
+        const { search } = await import(new URL("backend/api.js", main));
         window.searching = true;
         search("advice", { board, moves: [], seconds: 96 }).then(() => (searching = false));
     }"""

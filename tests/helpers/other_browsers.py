@@ -62,7 +62,11 @@ class Browser:
 
     def paste(self, text):
         self.press("#new", "[value=paste]")
-        self.driver.execute_script(f"document.querySelector('textarea').value = {json.dumps(text)}")
+        self.driver.execute_script(
+            f"""const field = document.querySelector("textarea");
+            field.value = {json.dumps(text)};
+            field.dispatchEvent(new Event("input", {{ bubbles: true }}));"""
+        )
         self.press("#start")
         self.shows(text)
 

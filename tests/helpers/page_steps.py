@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -87,6 +88,30 @@ def slide(page, *points, rest=0):
         finger.send("Input.dispatchTouchEvent", touch)
         page.wait_for_timeout(0 if k else rest)
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def tap_twice(page, selector):
+    """A double tap, whose second half lands on whatever is there by then."""
+    page.locator(selector).scroll_into_view_if_needed()
+    box = page.locator(selector).bounding_box()
+    touch_in_turn(page, *[(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)] * 2)
+
+
+def touch_in_turn(page, *points):
+    """Taps that the page sees a tenth of a second apart, however busy the machine is."""
+    finger = page.context.new_cdp_session(page)
+    began = time.time()
+    for k, (x, y) in enumerate(points):
+        for kind, down in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
+            touch = {"type": kind, "touchPoints": down, "timestamp": began + k / 10}
+            finger.send("Input.dispatchTouchEvent", touch)
+        page.wait_for_timeout(300)  # for the page to act on it
+
+
+def open_file(page, button, name, content):
+    with page.expect_file_chooser() as chooser:
+        press(page, button)
+    chooser.value.set_files({"name": name, "mimeType": "", "buffer": content.encode()})
 
 
 def drop(page, content, name, kind="", event="drop"):

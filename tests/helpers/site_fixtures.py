@@ -20,7 +20,16 @@ class Host(SimpleHTTPRequestHandler):
     def send_head(self):
         if any(part in self.path for part in self.server.broken):
             return self.send_error(503)
+        if self.server.redirects_index and self.path.endswith("/index.html"):
+            self.send_response(308)
+            self.send_header("Location", self.path.removesuffix("index.html"))
+            return self.end_headers()
         return super().send_head()
+
+    def guess_type(self, path):
+        if str(path).endswith(self.server.unknown_endings):
+            return "application/octet-stream"
+        return super().guess_type(path)
 
     def log_message(self, *_):
         pass
@@ -28,9 +37,17 @@ class Host(SimpleHTTPRequestHandler):
 
 @contextlib.contextmanager
 def hosting(folder):
-    """It fails every path that has a part in its list `broken`."""
+    """A file host with these faults to turn on:
+
+    broken           it fails every path that has one of these parts
+    redirects_index  it redirects index.html to its folder, as Cloudflare Pages does
+    unknown_endings  it has no type for these, as nginx has none for .mjs
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=folder)) as server:
-        server.broken, server.handle_error = [], lambda *_: None  # browsers hang up freely
+        server.broken = []
+        server.redirects_index = False
+        server.unknown_endings = ()
+        server.handle_error = lambda *_: None  # browsers hang up freely
         server.address = f"http://127.0.0.1:{server.server_port}/some/path/"
         threading.Thread(target=server.serve_forever).start()
         try:

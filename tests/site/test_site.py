@@ -14,7 +14,6 @@ from playwright.sync_api import expect
 from tests.helpers.other_browsers import main_flows
 from tests.helpers.page_pictures import SHOT
 from tests.helpers.page_steps import (
-    COMPILING,
     FIRST,
     TWO_RUNS,
     choose,
@@ -65,7 +64,7 @@ def solver(page):
 
 
 def wait_until_kept(page):
-    page.wait_for_function("() => navigator.serviceWorker.controller", timeout=COMPILING)
+    says(page, "Works offline", "#offline")
 
 
 ANSWERS = """
@@ -108,7 +107,9 @@ def test_the_answers_are_the_native_ones(page, host):
     assert json.loads(answers) == json.loads(native["answers"])
 
 
-def test_all_of_the_page_works_offline_after_one_visit(page, host):
+def test_all_of_the_page_works_offline_after_one_visit_to_an_awkward_host(page, host):
+    host.redirects_index = True
+    host.unknown_endings = ".mjs", ".wasm"
     page.goto(host.address)
     expect(page.locator("#wait progress")).to_be_visible()
     shows(page, FIRST)
@@ -139,7 +140,36 @@ def test_all_of_the_page_works_offline_after_one_visit(page, host):
     says(page, "Shortest: 2 moves; proven. Solutions of that length: 1", "#analysis")
 
 
+def test_the_offline_copy_is_tried_again_until_it_is_whole(page, host):
+    host.broken.append("licenses.txt")
+    visit(page, host)
+    says(page, "Not yet offline", "#offline")
+    host.broken.clear()
+    wait_until_kept(page)
+    host.broken.append("/")
+    page.reload()
+    shows(page, FIRST)
+
+
+def test_two_sites_of_one_host_keep_their_own_games_and_levels(page, built, tmp_path):
+    (tmp_path / "some").mkdir()
+    for name in "path", "other":
+        (tmp_path / "some" / name).symlink_to(built / "some/path")
+    with hosting(tmp_path) as host:
+        visit(page, host)
+        click(page, 1, 0)
+        shows(page, FIRST, (1, 0))
+        new_game(page, "paint")
+        page.mouse.click(*spot(page, 0, 0, "#canvas"))
+        for name, moves, tiles in ("other", [], 0), ("path", [(1, 0)], 1):
+            page.goto(host.address.replace("path/", f"{name}/index.html"))
+            shows(page, FIRST, *moves)
+            new_game(page, "paint")
+            expect(page.locator("#canvas .tile")).to_have_count(tiles)
+
+
 def test_the_main_flows_in_other_browsers(other, host, tmp_path):
+    host.redirects_index = True
     main_flows(other, host.address, tmp_path)
     other.until("navigator.serviceWorker.controller")
     host.broken.append("/")
@@ -167,7 +197,7 @@ def test_playing_waits_for_no_search_and_a_search_that_is_not_wanted_stops(page,
     page.evaluate(
         """async (board) => {
             const main = document.querySelector("script").src;
-            const { search } = await import(new URL("api.js", main));
+            const { search } = await import(new URL("backend/api.js", main));
             window.unwanted = new AbortController();
             search("advice", { board, moves: [], seconds: 96 }, unwanted.signal).catch(() => {});
         }""",

@@ -155,6 +155,7 @@ def test_a_link_carries_the_puzzle_and_leaves_a_way_back(page):
         page.goto(link.partition("#")[0] + before)
         page.goto(link[:-3])
         says(page, "cut short")
+        assert "#" not in page.url
         shows(page, "aabbcc", (0, 0))
         page.goto(link)
         shows(page, text)

@@ -1,5 +1,6 @@
 """The Paint tab."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers.page_steps import (
@@ -8,6 +9,7 @@ from tests.helpers.page_steps import (
     drag,
     keys,
     new_game,
+    open_file,
     paste,
     press,
     says,
@@ -52,6 +54,7 @@ def test_the_level_is_checked_as_it_is_painted(page):
     says(page, "Shortest: 2 moves; proven. Solutions of that length: 1; unique.", "#analysis")
     page.fill("[name=target]", "1")
     says(page, "so it cannot be won", "#analysis")
+    says(page, "It cannot be won in at most 1 move", "#new-status")
     page.fill("[name=width]", "9")
     says(page, "The Mayan solver takes boards up to 8 wide", "#analysis")
     page.click("#wipe")
@@ -88,7 +91,7 @@ def test_a_painting_outlasts_clear_copy_a_reload_and_a_smaller_size(page):
     says(page, "leaves out 2 painted tiles", "#new-status")
     page.fill("[name=height]", "5")
     painted(page, 5)
-    expect(page.locator("#new-status")).to_be_empty()
+    expect(page.locator("#new-status")).not_to_contain_text("leaves out")
 
 
 def test_the_size_follows_the_rules_and_the_canvas_the_window(page):
@@ -147,7 +150,7 @@ def test_a_set_of_levels_is_named_ordered_tried_and_saved_as_one_file(page):
         if last == 1:
             press(page, "Add")
     press(page, "Move earlier")
-    games = "Object.keys(localStorage).filter((key) => key.includes('game-2')).length"
+    games = "Object.keys(localStorage).filter((key) => key.includes('game-3')).length"
     for _ in range(3):
         start(page)
         expect(page.locator("#heading")).to_have_text("two · Mayan")
@@ -176,3 +179,94 @@ def test_a_set_of_levels_is_named_ordered_tried_and_saved_as_one_file(page):
     names(page, "two", "<b>one")
     page.click("#paint-redo")
     names(page, "<b>one")
+
+
+def test_an_opened_level_keeps_its_colors_and_clear_keeps_its_name_and_target(page):
+    new_game(page, "paint")
+    open_file(page, "Open levels", "set.txt", "name: mine\nrules: mayan\nmoves: 3\n12...")
+    painted(page, 2)
+    for brush, x in ("blue", 2), ("yellow", 3):
+        page.get_by_title(brush).check()
+        page.mouse.click(*spot(page, x, 0, "#canvas"))
+    says(page, "as red has only one tile", "#new-status")
+    (level,) = load_all(downloaded(page, "#level-save"))
+    assert level == parse("1 2 2 yellow .", rules="mayan")
+    page.click("#wipe")
+    painted(page, 0)
+    expect(page.locator("[name=boardName]")).to_have_value("mine")
+    expect(page.locator("[name=target]")).to_have_value("3")
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "kept"),
+    [
+        ("target", "100", "100"),
+        ("target", "1001", ""),
+        ("width", "100", "5"),
+        ("height", "1e", "7"),
+    ],
+)
+def test_a_number_is_kept_as_typed_or_refused_and_never_cut_short(page, field, typed, kept):
+    new_game(page, "paint")
+    page.select_option("[name=paintRules]", "mayan")
+    page.locator(f"[name={field}]").select_text()
+    page.keyboard.type(typed)
+    if kept != typed:
+        says(page, "must be a whole number", "#new-status")
+    page.reload()
+    new_game(page, "paint")
+    expect(page.locator(f"[name={field}]")).to_have_value(kept)
+
+
+def test_a_level_that_cannot_be_downloaded_whole_is_named(page):
+    new_game(page, "paint")
+    text = "".join(f"name: {name}\naabb\n\n" for name in ("good", "cut", "odd"))
+    open_file(page, "Open levels", "set.txt", text)
+    names(page, "good", "cut", "odd")
+    for index, field, value in (1, "width", "3"), (2, "paintChanges", "smalest=3"):
+        page.select_option("[name=paintLevel]", index=index)
+        page.fill(f"[name={field}]", value)
+    page.click("#level-save")
+    says(page, "Level 2 (cut) cannot be downloaded: its size leaves out 1 painted", "#new-status")
+    press(page, "Show level 2")
+    press(page, "Erase it")
+    page.click("#level-save")
+    says(page, "Level 3 (odd) cannot be downloaded", "#new-status")
+    file = downloaded(page, "text=Download the other 2")
+    assert [(b.name, b.tiles_left) for b in load_all(file)] == [("good", 4), ("cut", 3)]
+    says(page, "Downloaded without Level 3 (odd).", "#new-status")
+    expect(page.locator("#backup")).to_have_text("Not downloaded")
+
+
+@pytest.mark.parametrize("is_granted", [True, False])
+def test_without_persistent_storage_the_page_shows_if_the_set_is_downloaded(page, is_granted):
+    page.evaluate("(granted) => void (navigator.storage.persist = async () => granted)", is_granted)
+    new_game(page, "paint")
+    stroke(page, (0, 0), (1, 0))
+    painted(page, 2)
+    expect(page.locator("#backup")).to_be_visible(visible=not is_granted)
+    if not is_granted:
+        downloaded(page, "#backup")
+        says(page, "✓ Downloaded", "#backup")
+        page.reload()
+        new_game(page, "paint")
+        says(page, "✓ Downloaded", "#backup")
+        stroke(page, (0, 1), (1, 1))
+        says(page, "Not downloaded", "#backup")
+
+
+def test_a_tab_that_slept_writes_over_no_newer_set(page, address):
+    with page.context.new_page() as asleep:
+        asleep.add_init_script("""
+            for (const type of ["storage", "focus", "pageshow", "visibilitychange"])
+                addEventListener(type, (event) => event.stopImmediatePropagation(), true);""")
+        asleep.goto(address)
+        for each in asleep, page:
+            new_game(each, "paint")
+        stroke(page, (0, 0), (4, 0))
+        painted(page, 5)
+        asleep.mouse.click(*spot(asleep, 9, 9, "#canvas"))
+        says(asleep, "Another tab had changed these levels", "#new-status")
+        painted(asleep, 5)
+        asleep.mouse.click(*spot(asleep, 9, 9, "#canvas"))
+        painted(page, 6)

@@ -190,3 +190,45 @@ def test_show_draws_the_steps_with_the_tiles_of_the_picture(cli, tmp_path):
     tiles = re.findall(r'base64,([^"]+)', (tmp_path / "steps.html").read_text())
     fills = {Image.open(io.BytesIO(base64.b64decode(each))).getpixel((8, 24)) for each in tiles}
     assert fills == {negative.getpixel((24 + 48 * x + 8, 48)) for x in range(4)}
+
+
+def test_back_and_next_keep_the_move_that_the_player_really_made(page):
+    choose(page, SHOT, "Former")
+    page.click("#start-solving")
+    at_move(page, "Move 1 of")
+    expect(page.locator(".number.column")).to_have_text(["1", "2", "3", "4"])
+    solvers = page.inner_text("#guide-words")
+    move = (0, 4) if "1st column, 5th" not in solvers else (1, 4)
+    press(page, "I played something else")
+    click(page, *move)
+    at_move(page, "Move 2 of")
+    second = page.inner_text("#guide-words")
+    for goes_on in True, False:
+        press(page, "Back")
+        at_move(page, "Move 1 of")
+        page.reload()
+        at_move(page, "Move 1 of")
+        says(page, "As you played it.", "#guide-words")
+        if goes_on:
+            press(page, "Next")
+            shows(page, FORMER, move)
+            expect(page.locator("#guide-words")).to_have_text(second)
+    press(page, "Ask the solver from here")
+    expect(page.locator("#guide-words")).to_have_text(solvers)
+
+
+def test_a_reload_keeps_the_picture_and_its_corrections(page):
+    choose(page, SHOT, "Move the Box")
+    seen(page, "20 tiles")
+    page.fill("[name=limit]", "3")
+    cell(page, 1, 5).click()
+    corrected = cell(page, 1, 5).get_attribute("aria-label")
+    cut_off(page, "picture")
+    page.reload()
+    expect(cell(page, 1, 5)).to_have_attribute("aria-label", corrected)
+    assert page.locator("#shot img").evaluate("(image) => image.decode().then(() => image.src)")
+    start(page)
+    expect(page.locator("#moves")).to_have_text("0 / 3")
+    page.reload()
+    expect(page.locator("#moves")).to_have_text("0 / 3")
+    expect(page.locator("#new-dialog")).to_be_hidden()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers.page_pictures import ROWS
-from tests.helpers.page_steps import new_game, press, says, shows, start
+from tests.helpers.page_steps import FIRST, new_game, press, says, shows, start
 from tests.helpers.paths import STORED
 
 pytest_plugins = ["tests.helpers.page_fixtures"]
@@ -78,3 +78,51 @@ def test_the_painted_levels_of_d3a0254(released):
     page.select_option("[name=paintLevel]", index=1)
     start(page)
     shows(page, "rules: mayan\n11.1.\n22.2.")
+
+
+@pytest.mark.parametrize("file", ["none", "another"])
+def test_the_game_of_1b0a873(page, file):
+    saved = (STORED / "1b0a873/browser.json").read_text()
+    page.evaluate(
+        "(text) => { localStorage.clear(); localStorage.setItem('tilefall-game-1', text); }", saved
+    )
+    if file == "none":
+        page.route(
+            "**/api/opening",
+            lambda route: route.fulfill(json=route.fetch().json() | {"boards": []}),
+        )
+    page.reload()
+    if file == "another":
+        shows(page, FIRST)
+        new_game(page, "recent")
+        start(page)
+    text, moves = "aabbc\nabbcc\nccaab", json.loads(saved)["moves"]
+    shows(page, text, *moves[:2])
+    page.reload()
+    expect(page.locator("#levels option")).to_have_text(["1 of 2: first", "2 of 2: second"])
+    page.click("#redo")
+    shows(page, text, *moves)
+
+
+def test_the_levels_and_the_painting_of_a9112e1(page):
+    saved = json.loads((STORED / "a9112e1/browser.json").read_text())
+    page.evaluate("(all) => { localStorage.clear(); Object.assign(localStorage, all); }", saved)
+    (game,) = (json.loads(text) for key, text in saved.items() if "game-2" in key)
+    opening = {"boards": game["boards"]}
+    page.route("**/api/opening", lambda route: route.fulfill(json=route.fetch().json() | opening))
+    page.reload()
+    text = "aabbccdd"
+    shows(page, text, (6, 0))
+    expect(page.locator("#levels option")).to_have_text(["1 of 2: one ✓ won", "2 of 2: two"])
+    page.click("#redo")
+    shows(page, text, (6, 0), (2, 0))
+    page.click("#more")
+    press(page, "Switch to that line of 3 moves")
+    shows(page, text, *[(0, 0)] * 3)
+    new_game(page, "paint")
+    expect(page.locator("#canvas .tile")).to_have_count(4)
+    page.reload()
+    new_game(page, "paint")
+    page.keyboard.press("Control+z")
+    start(page)
+    shows(page, ". . .\nred red red")

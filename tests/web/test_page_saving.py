@@ -1,6 +1,5 @@
 """The page keeps a player's work, and says so when the server fails."""
 
-import json
 from urllib.parse import urlsplit
 
 import pytest
@@ -22,7 +21,6 @@ from tests.helpers.page_steps import (
     shows,
     start,
 )
-from tests.helpers.paths import STORED
 
 pytest_plugins = ["tests.helpers.page_fixtures"]
 
@@ -176,7 +174,9 @@ def test_every_failed_action_says_so(page):
         lambda: page.click("#hint"),
         lambda: page.select_option("#levels", index=1),
     ):
-        page.locator("#status").evaluate("(status) => status.replaceChildren()")
+        page.focus("#board")
+        page.keyboard.press("Escape")
+        expect(page.locator("#status")).to_be_empty()
         action()
         says(page, OFFLINE)
     assert page.locator("#levels").evaluate("(levels) => levels.selectedIndex") == 0
@@ -184,55 +184,6 @@ def test_every_failed_action_says_so(page):
     press(page, "Download board")
     says(page, OFFLINE, "#more-dialog")
     shows(page, FIRST, (3, 1))
-
-
-@pytest.mark.parametrize("file", ["none", "another"])
-def test_a_game_saved_by_the_release_opens_whole(page, file):
-    saved = (STORED / "1b0a873/browser.json").read_text()
-    page.evaluate(
-        "(text) => { localStorage.clear(); localStorage.setItem('tilefall-game-1', text); }", saved
-    )
-    if file == "none":
-        page.route(
-            "**/api/opening",
-            lambda route: route.fulfill(json=route.fetch().json() | {"boards": []}),
-        )
-    page.reload()
-    if file == "another":
-        shows(page, FIRST)
-        new_game(page, "recent")
-        start(page)
-    text, moves = "aabbc\nabbcc\nccaab", json.loads(saved)["moves"]
-    shows(page, text, *moves[:2])
-    page.reload()
-    expect(page.locator("#levels option")).to_have_text(["1 of 2: first", "2 of 2: second"])
-    page.click("#redo")
-    shows(page, text, *moves)
-
-
-def test_levels_and_a_painting_saved_by_the_release_open_whole(page):
-    saved = json.loads((STORED / "a9112e1/browser.json").read_text())
-    page.evaluate("(all) => { localStorage.clear(); Object.assign(localStorage, all); }", saved)
-    (game,) = (json.loads(text) for key, text in saved.items() if "game-2" in key)
-    opening = {"boards": game["boards"]}
-    page.route("**/api/opening", lambda route: route.fulfill(json=route.fetch().json() | opening))
-    page.reload()
-    text = "aabbccdd"
-    shows(page, text, (6, 0))
-    assert page.evaluate("localStorage['tilefall-file-1']") == saved["tilefall-file-1"]
-    expect(page.locator("#levels option")).to_have_text(["1 of 2: one ✓ won", "2 of 2: two"])
-    page.click("#redo")
-    shows(page, text, (6, 0), (2, 0))
-    page.click("#more")
-    press(page, "Switch to that line of 3 moves")
-    shows(page, text, *[(0, 0)] * 3)
-    new_game(page, "paint")
-    expect(page.locator("#canvas .tile")).to_have_count(4)
-    page.reload()
-    new_game(page, "paint")
-    page.keyboard.press("Control+z")
-    start(page)
-    shows(page, ". . .\nred red red")
 
 
 @pytest.mark.parametrize("action", ["position", "advice"])
@@ -279,3 +230,18 @@ def test_room_is_never_made_by_dropping_what_may_be_painted(page):
     paste(page, "aabb")
     ids = page.evaluate("Object.keys(localStorage).map((key) => key.split(':')[1])")
     assert {int(id) for id in ids if id and id.isdigit()} == {*range(60), *range(71, 120)}
+
+
+@pytest.mark.parametrize("file", ["start.js", "main.js", "state/level.js", "css/board.css"])
+def test_a_file_that_does_not_load_gets_a_sentence(page, file):
+    page.route(f"**/{file}", lambda route: route.abort())
+    page.reload()
+    expect(page.locator("#not-started")).to_be_visible()
+    says(page, "heck the connection", "#not-started")
+    page.unroute_all()
+    if file == "start.js":
+        page.reload()
+    else:
+        press(page, "Try again")
+    shows(page, FIRST)
+    expect(page.locator("#not-started")).to_be_hidden()

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.helpers.page_steps import (
     COMPILING,
     FIRST,
+    OFFLINE,
     ONE_MOVE,
     TWO_RUNS,
     click,
@@ -14,6 +15,7 @@ from tests.helpers.page_steps import (
     hint,
     hold,
     keys,
+    new_game,
     paste,
     press,
     says,
@@ -104,12 +106,9 @@ def test_a_board_that_was_never_solvable_asks_for_no_undo(page):
 
 
 def test_when_time_runs_out_the_player_can_search_longer(page):
-    def hurry(route):
-        answer = route.fetch(post_data=route.request.post_data_json | {"seconds": 1e-9}, timeout=0)
-        route.fulfill(json=answer.json() | {"longer": 60})
-
+    nothing = {"played": [], "rest": None, "aim": "best", "seconds": 15}
     paste(page, "rules: mayan\nabcab\nbcabc\ncabca")
-    page.route("**/api/advice", hurry, times=1)
+    page.route("**/api/advice", lambda route: route.fulfill(json={"record": [nothing]}), times=1)
     hint(page, "unknown")
     says(page, "Time ran out")
     with page.expect_request("**/api/advice") as asked:
@@ -172,16 +171,87 @@ def test_a_reload_changes_neither_the_line_nor_the_review(page):
 
 def test_search_longer_starts_from_the_known_lines_and_keeps_the_clearing_one(page):
     def unproven(route):
-        route.fulfill(json=route.fetch(timeout=0).json() | {"longer": 2})
+        record = route.fetch(timeout=0).json()["record"]
+        route.fulfill(json={"record": [each | {"proven": False} for each in record]})
 
     paste(page, "rules: tatham\nabaa\nabaa\nbbab")
     page.route("**/api/advice", unproven, times=1)
     page.click("#hint")
     press(page, "Clearing line: 18 points")
+    says(page, "This line clears it")
     with page.expect_request("**/api/advice") as asked:
         press(page, "Search longer")
-    assert len(asked.value.post_data_json["known"]) == 2
+    assert len(asked.value.post_data_json["record"]) == 2
     expect(page.locator("#offers button")).to_have_text(["Best line: 29 points"])
+
+
+def test_what_a_longer_search_finds_is_in_the_review_too(page):
+    text, own = "ddbbaaab", [[0, 0]] * 3
+    poor = {"played": [], "rest": own, "aim": "best", "seconds": 1.5}
+    paste(page, text)
+    page.route("**/api/review", lambda route: route.fulfill(json={"record": [poor]}), times=1)
+    for played in 1, 2, 3:
+        click(page, 0, 0)
+        shows(page, text, *own[:played])
+    says(page, "Solver: 1 point.", "#review")
+    page.click("#restart")
+    page.click("#hint")
+    press(page, "Search longer")
+    says(page, "The best line ends with 1002 points")
+    for _ in own:
+        page.click("#redo")
+    says(page, "Solver: 1002 points", "#review")
+
+
+def test_back_never_exchanges_a_clearing_line_for_one_that_leaves_a_tile(page):
+    text = "rules: tatham\nabaa\nabaa\nbbab"
+    paste(page, text)
+    click(page, 0, 1)  # from here the best line clears, but from the start it does not
+    shows(page, text, (0, 1))
+    press(page, "Move by move")
+    says(page, "The best line ends with 18 points")
+    press(page, "Back")
+    says(page, "This line clears it, and ends with 18 points")
+
+
+def test_watching_the_solver_leaves_the_players_game_and_result_alone(page):
+    text = "ddbbaaab"
+    paste(page, text)
+    for played in 1, 2, 3:
+        click(page, 0, 0)
+        shows(page, text, *[(0, 0)] * played)
+    press(page, "Back to move 2")
+    page.click("#solve")
+    says(page, "Score 1002")
+    page.reload()
+    new_game(page, "recent")
+    expect(page.locator("#recent .result").first).to_contain_text("1 tile left after 3 moves")
+    press(page, "Cancel")
+    press(page, "Back to your game")
+    page.click("#redo")
+    shows(page, text, (0, 0), (0, 0))
+
+
+def test_without_a_limit_a_hint_leads_back_to_the_shortest_line_and_takes_one(page):
+    paste(page, text := "rules: move-the-box\naa.a...")
+    drag(page, (3, 0), (4, 0))
+    shows(page, text, (3, 0, "right"))
+    hint(page, "no")
+    says(page, "won in 1 move, but this way takes 3 moves. 1 Undo brings the shortest line back")
+    press(page, "Enter the move limit")
+    page.fill("[name=moveLimit]", "3")
+    press(page, "Close")
+    expect(page.locator("#moves")).to_have_text("1 / 3")
+    says(page, "Yes, the board can still be cleared on target.")
+
+
+def test_a_search_that_fails_can_be_tried_again(page):
+    cut_off(page, "advice")
+    press(page, "Move by move")
+    says(page, OFFLINE)
+    page.unroute_all()
+    press(page, "Try again")
+    expect(page.locator(".ring")).to_be_visible(timeout=COMPILING)
 
 
 def test_a_hint_does_not_look_like_the_group_under_the_pointer(page):

@@ -78,8 +78,8 @@ def _options_to_clear(advice: Advice) -> list[Option]:
         return [Option(text, "yes", best.line)]
 
     if best.line and advice.shortest and advice.shortest.line:
-        longer, shorter = _result(best.line), len(advice.shortest.line.moves)
-        text = f"This way takes {longer}, and the level can be won in {shorter}."
+        shortest = _result(advice.shortest.line)
+        text = f"The level can be won in {shortest}, but this way takes {_result(best.line)}."
     elif clearing.line and best.proven:
         text = "The board can still be cleared, but not on target."
     elif clearing.line:

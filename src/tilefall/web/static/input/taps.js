@@ -2,7 +2,7 @@
 // stops a pan, and any finger of a pinch. They are judged here for the whole window, since the
 // first tap, the pan or the other finger can be anywhere.
 
-const DOUBLE_TAP_MILLISECONDS = 400;
+const DOUBLE_TAP_MILLISECONDS = 350;
 const DOUBLE_TAP_PIXELS = 28;
 const STILL_PANNING_MILLISECONDS = 150; // after the last scroll event
 
@@ -39,8 +39,9 @@ function judge(event) {
   isMouse = event.pointerType === "mouse";
   const isSecond = isSoonAfter(lastTap, tap);
   const isSameControl = tap.control === lastTap?.control;
-  const stopsPan = !isMouse && event.timeStamp - lastScroll < STILL_PANNING_MILLISECONDS;
   const isOnBoard = Boolean(tap.control?.matches(".board"));
+  // A browser sends no click for such a tap, but a board listens to the pointer itself.
+  const stopsPan = isOnBoard && !isMouse && tap.time - lastScroll < STILL_PANNING_MILLISECONDS;
   press.isRepeat = !isMouse && isSecond && isSameControl;
   // A board acts as the mouse goes down, before the browser has counted the clicks.
   const missesItsControl = isSecond && !isSameControl && (!isMouse || isOnBoard);

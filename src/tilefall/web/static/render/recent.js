@@ -66,7 +66,8 @@ function progressOf(game) {
 
 /** @type {(position: Position) => string} */
 function resultOf({ ending, score, tilesLeft }) {
-  return ending ?? `${count(tilesLeft, "tile")} left.${score === null ? "" : ` Score ${score}.`}`;
+  if (ending) return ending.replace("No moves left. ", ""); // the row has room for two lines
+  return `${count(tilesLeft, "tile")} left.${score === null ? "" : ` Score ${score}.`}`;
 }
 
 /**
