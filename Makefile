@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/tilefall judge mayan examples/mayan.in
 	$(BIN)/tilefall solve examples/mayan.txt examples/samegame.txt
 
-test: .venv/installed-dev
+test: .venv/installed-dev node_modules/installed
 	npm test --silent
 	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 

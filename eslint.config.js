@@ -35,8 +35,9 @@ export default [
   {
     files: ["src/tilefall/web/static/**/*.css"],
     language: "css/css",
-    plugins: { css },
+    plugins: { css, oldestBrowser },
     rules: {
+      "oldestBrowser/styles": ["error", SAFARI],
       "css/no-invalid-at-rules": "error",
       // All that every browser had by 2022, and what is listed here, is in Safari 16.4.
       // It has `user-select` only with its prefix, which the style sheets give too.

@@ -159,13 +159,13 @@ def test_the_keyboard_is_on_the_board_after_a_change_of_level(page):
 
 def test_a_screen_reader_hears_colors_hints_and_the_position_after_a_move(page):
     paste(page, "abb\naaa")
-    says(page, "Column 0, row 0: red, 4 tiles", "#cursor-text")
+    says(page, "Column 1, row 1: red, 4 tiles", "#cursor-text")
     page.click("#hint")
     says(page, "Hint: pick the ", "#cursor-text")
     says(page, "tiles at column ", "#cursor-text")
     page.focus("#board")
     keys(page, "Enter")
-    says(page, "4 tiles removed. 2 tiles left. Score 4. Column 0, row 0: blue", "#cursor-text")
+    says(page, "4 tiles removed. 2 tiles left. Score 4. Column 1, row 1: blue", "#cursor-text")
 
 
 def test_names_are_text_and_a_file_of_boards_is_a_list_of_levels(page):

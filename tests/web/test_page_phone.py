@@ -190,7 +190,18 @@ def test_a_tap_that_stops_a_pan_plays_nothing(page):
     shows(page, ROW, (8, 0))
 
 
-@pytest.mark.parametrize("twice", [tap_twice, lambda page, on: page.dblclick(on)])
+def double_click(page, selector):
+    page.dblclick(selector)
+
+
+def hold_enter(page, selector):
+    page.focus(selector)
+    for _ in range(2):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+
+
+@pytest.mark.parametrize("twice", [tap_twice, double_click, hold_enter])
 def test_a_double_tap_confirms_one_doubt_takes_one_step_and_removes_one_level(page, twice):
     doubts = {"doubts": ["unsure of the top", "unsure of the left"]}
     page.route("**/api/picture", lambda route: route.fulfill(json=route.fetch().json() | doubts))

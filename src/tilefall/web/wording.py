@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tilefall.core.board import rules_of
 from tilefall.core.play import Replay
 from tilefall.core.words import plural
+from tilefall.render.outcomes import moves_needed, tiles_left
 from tilefall.render.story import instruction, played_moves
 from tilefall.solving.advice import Advice
 from tilefall.solving.record import Aim, Known, counts_moves, value
@@ -109,7 +110,7 @@ def _length(best: Known) -> str:
     if best.proven:
         return f"{length}, the fewest possible" + (" from here" if played else "")
     least = -best.upper_bound
-    return f"{length}; at least {least:.0f} are needed" if least > played + 1 else length
+    return f"{length}; {moves_needed(int(least))}" if least > played + 1 else length
 
 
 def _unit(line: Replay) -> str:
@@ -124,7 +125,7 @@ def _result(line: Replay) -> str:
         return plural(len(line.moves), "move")
     if _unit(line) == "point":
         return plural(line.score or 0, "point")
-    return f"{plural(line.board.tiles_left, 'tile')} left"
+    return tiles_left(line.board.tiles_left)
 
 
 def followed_text(game: Replay, best: Known) -> str:

@@ -36,8 +36,10 @@ async function runSearch({ action, request }, signal) {
     // The record is the board's, so it is worth keeping even if a move has been made meanwhile.
     const isSameBoard = () => state.game && same(boardOf(state.game), request.board);
     await changeLevel((level) => (isSameBoard() ? { ...level, record } : null), "stay");
-    if (!signal.aborted) set({ longerSeconds: null });
-    if (!signal.aborted) throw new Error("The search did not finish."); // it is still needed
+    signal.throwIfAborted();
+    set({ longerSeconds: null });
+    // A search that is no longer needed has been aborted by now. So this one gave too little.
+    if (!signal.aborted) throw new Error("The search did not finish.");
   } catch (error) {
     if (!signal.aborted) set({ ...stopSolver(state), searchFailure: reasonOf(error) });
   }

@@ -79,8 +79,18 @@ function keyName({ key = "", ctrlKey, metaKey, shiftKey }) {
   return parts.join("+");
 }
 
+/**
+ * Enter that is held down would press a button again and again, like a double tap.
+ * @param {KeyboardEvent} event
+ */
+function isHeldOnButton({ key, repeat, target }) {
+  const name = target instanceof HTMLButtonElement && target.dataset.command;
+  return key === "Enter" && repeat && name && !commands[name].repeatable;
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
+  if (isHeldOnButton(event)) return event.preventDefault();
   const scope = keyScope();
   const key = keyName(event);
   // A field keeps its keys. But the browser's own undo of a number would go round Paint's history.

@@ -1,4 +1,4 @@
-// The board in words, mostly for a screen reader.
+// The board in words, mostly for a screen reader. Columns and rows count from 1, as the steps do.
 
 import { count } from "./values.js";
 
@@ -17,13 +17,13 @@ function colorAt({ columns, styles }, x, y) {
 
 /** @type {(tiles: Tiles, cell: Cell, detail?: string) => string} */
 export function cellWords(tiles, [x, y], detail = "") {
-  return `Column ${x}, row ${y}: ${colorAt(tiles, x, y)}${detail && `, ${detail}`}.`;
+  return `Column ${x + 1}, row ${y + 1}: ${colorAt(tiles, x, y)}${detail && `, ${detail}`}.`;
 }
 
 /** @type {(position: Position, choice: Choice) => string} */
 export function hintWords(position, { move: [x, y, direction], cells }) {
   const color = colorAt(position, x, y);
-  const place = `at column ${x}, row ${y}`;
+  const place = `at column ${x + 1}, row ${y + 1}`;
   if (direction) return `Hint: move the ${color} tile ${place} ${direction}.`;
   return `Hint: pick the ${count(cells.length, `${color} tile`)} ${place}.`;
 }
