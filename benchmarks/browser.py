@@ -1,4 +1,4 @@
-"""The site in Chromium beside this machine: speed, download, start, a screenshot and memory.
+"""The site in Chromium beside this machine: download, start, a screenshot, speed and memory.
 
 Run `make site` first. The native searches get AVX2 and no more, as a browser has narrower vectors.
 """
@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import cache, partial
@@ -19,7 +20,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any
+from typing import Any, ClassVar
 
 import psutil
 from playwright.sync_api import Page, sync_playwright
@@ -36,38 +37,52 @@ SEARCHES = {
     "Former": (next(tilefall.generate("former", colors=5, seed=1)).board, 40),
     "Mayan": (tilefall.parse("rules: mayan\nabcab\nbcdba\ncabcd\ndbadc\nacbda\nbdacb"), 10),
 }
+# Python that runs both here and in the browser. Pyodide returns the value of the last line.
 SOLVE = """
 import tilefall
 found = tilefall.solve(tilefall.parse({text!r}), effort={effort}, threads=1)
 result = f"{{found.seconds}} {{found.moves}}"
 result
 """
-BARE = """(runtime) => new Promise((done) => {
-    const code = `const { loadPyodide } = await import("${runtime}"); await loadPyodide(); postMessage(0);`;
-    const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
-    new Worker(address, { type: "module" }).onmessage = () => done(performance.now());
-})"""  # noqa: E501
-PLAYABLE = """() => new Promise(function look(done) {
-    document.querySelector("#board .tile") ? done(performance.now()) : setTimeout(look, 5, done);
+# These two give the milliseconds from the start of a visit.
+UNTIL_BARE_PYODIDE = """(address) => new Promise((done) => {
+    const code = `await (await import("${address}")).loadPyodide(); postMessage("ready");`;
+    const script = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+    new Worker(script, { type: "module" }).onmessage = () => done(performance.now());
 })"""
+UNTIL_PLAYABLE = """async () => {
+    while (!document.querySelector("#board .tile")) {
+        await new Promise((resume) => setTimeout(resume, 5));
+    }
+    return performance.now();
+}"""
+START_LONGEST_SEARCH = """async (board) => {
+    const script = document.querySelector("script").src;
+    const { search } = await import(new URL("backend/api.js", script));
+    window.searching = true;
+    search("advice", { board, moves: [], seconds: 96 }).then(() => (searching = false));
+}"""
 
 
 @cache
-def _compressed(path: str) -> bytes:
-    return gzip.compress(Path(path).read_bytes(), 6)
+def compressed(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), 6)
 
 
 class Host(SimpleHTTPRequestHandler):
-    """Compresses and caches as GitHub Pages does, and notes what it has sent."""
+    """Compresses and caches as GitHub Pages does, and counts the bytes that it sends."""
 
-    sent: dict[str, int]
+    bytes_sent: ClassVar[Counter[str]] = Counter()  # by path
 
     def do_GET(self) -> None:
-        path = self.translate_path(self.path + "index.html" * self.path.endswith("/"))
-        if not Path(path).is_file():
-            return self.send_error(404)
-        content = _compressed(path)
-        self.sent[self.path] = self.sent.get(self.path, 0) + len(content)
+        path = Path(self.translate_path(self.path))
+        if path.is_dir():
+            path /= "index.html"
+        if not path.is_file():
+            self.send_error(404)
+            return
+        content = compressed(path)
+        self.bytes_sent[self.path] += len(content)
         self.send_response(200)
         self.send_header("Content-Type", self.guess_type(path))
         self.send_header("Content-Encoding", "gzip")
@@ -80,96 +95,103 @@ class Host(SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def serving() -> Iterator[str]:
+def tilefall_play() -> Iterator[str]:
+    """Run the server, and give its address."""
     command = [sys.executable, "-m", "tilefall", "play", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
         try:
-            yield server.stdout.readline().decode().strip()  # type: ignore[union-attr]
+            yield server.stdout.readline().decode().strip()
         finally:
             server.terminate()
 
 
 def medians(runs: int, *measures: Callable[[], float]) -> list[float]:
-    """They take turns, after one turn that warms up."""
+    """The median of each measure. They take turns, after one turn that only warms up."""
     turns = [[measure() for measure in measures] for _ in range(runs + 1)]
     return [median(column) for column in zip(*turns[1:], strict=True)]
 
 
-def speeds(page: Page, runs: int) -> None:
-    for name, (board, effort) in SEARCHES.items():
-        code, lines = SOLVE.format(text=str(board), effort=effort), set()
-
-        def seconds(is_native: bool, code: str = code, lines: set[str] = lines) -> float:
-            if is_native:
-                exec(code, names := {})
-            result = names["result"] if is_native else run_python(page, code)
-            lines.add(result.partition(" ")[2])
-            return float(result.split()[0])
-
-        native, wasm = medians(runs, partial(seconds, True), partial(seconds, False))
-        equal = "equal answers" if len(lines) == 1 else "DIFFERENT ANSWERS"
-        print(f"{name}: {native:.2f} s native, {wasm:.2f} s here: {native / wasm:.2f}; {equal}")
+def report_download(page: Page, site: str) -> None:
+    page.goto(site)
+    page.evaluate(UNTIL_PLAYABLE)
+    to_play = sum(size for path, size in Host.bytes_sent.items() if "solver.pack" not in path)
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+    in_all = Host.bytes_sent.total()
+    print(f"download: {to_play / 1e6:.2f} MB to play, {in_all / 1e6:.2f} MB in all")
 
 
-def run_python(page: Page, code: str) -> Any:
-    return page.workers[-1].evaluate("(code) => python.runPython(code)", code)
+def report_start(page: Page, site: str, downloads: str, runs: int) -> None:
+    (folder,) = ROOT.glob("build/downloads/pyodide@*")
+    pyodide = f"{downloads}{folder.name}"
+
+    def start_bare_pyodide() -> float:
+        page.goto(f"{pyodide}/package.json")  # any page of this host will do
+        return page.evaluate(UNTIL_BARE_PYODIDE, f"{pyodide}/pyodide.mjs") / 1000
+
+    def start_site() -> float:
+        page.goto(site)
+        return page.evaluate(UNTIL_PLAYABLE) / 1000
+
+    bare, ours = medians(runs, start_bare_pyodide, start_site)
+    print(f"second visit: {ours:.2f} s, and a bare Pyodide {bare:.2f} s: {ours / bare:.2f}")
 
 
-def screenshot_seconds(page: Page, picture: Path) -> float:
-    began = perf_counter()
-    page.set_input_files("#shot-file", picture)
-    page.locator("#games").get_by_text("Former", exact=True).click()
-    page.locator("#start-solving:enabled").click()
-    page.locator("#new-dialog").wait_for(state="hidden")
-    page.locator("#status").filter(has_text="the fewest possible").wait_for()
-    return perf_counter() - began
+def report_screenshot(page: Page, picture: Path, runs: int) -> None:
+    """From choosing a screenshot of Former to a proven line."""
+
+    def solve_on(tab: Page) -> float:
+        began = perf_counter()
+        tab.set_input_files("#shot-file", picture)
+        tab.locator("#games").get_by_text("Former", exact=True).click()
+        tab.locator("#start-solving:enabled").click()
+        tab.locator("#new-dialog").wait_for(state="hidden")
+        tab.locator("#status").filter(has_text="the fewest possible").wait_for()
+        return perf_counter() - began
+
+    with tilefall_play() as address, page.context.new_page() as served:
+        served.goto(address)
+        served.evaluate(UNTIL_PLAYABLE)
+        native, wasm = medians(runs, partial(solve_on, served), partial(solve_on, page))
+    print(f"screenshot: {wasm:.2f} s, and under tilefall play {native:.2f} s: {wasm / native:.2f}")
 
 
-def megabytes(page: Page) -> float:
-    """The most that the page's process has had in memory of its own, after the longest search."""
-    search = """async (board) => {
-        const main = document.querySelector("script").src;
-        const { search } = await import(new URL("backend/api.js", main));
-        window.searching = true;
-        search("advice", { board, moves: [], seconds: 96 }).then(() => (searching = false));
-    }"""
+def report_search(page: Page, name: str, runs: int) -> None:
+    board, effort = SEARCHES[name]
+    code = SOLVE.format(text=str(board), effort=effort)
+    answers = set()
+
+    def seconds_in(result: str) -> float:
+        seconds, moves = result.split(maxsplit=1)
+        answers.add(moves)
+        return float(seconds)
+
+    def solve_natively() -> float:
+        variables: dict[str, Any] = {}
+        exec(code, variables)
+        return seconds_in(variables["result"])
+
+    def solve_in_browser() -> float:
+        solver = page.workers[-1]
+        return seconds_in(solver.evaluate("(code) => python.runPython(code)", code))
+
+    native, wasm = medians(runs, solve_natively, solve_in_browser)
+    verdict = "equal answers" if len(answers) == 1 else "DIFFERENT ANSWERS"
+    print(f"{name}: {native:.2f} s native, {wasm:.2f} s here: {native / wasm:.2f}; {verdict}")
+
+
+def report_memory(page: Page) -> None:
+    """The most private memory that the page's process has during the longest searches."""
+    page.reload()
     peak = 0
     for board, _ in SEARCHES.values():
-        page.evaluate(search, asdict(board))
+        page.evaluate(START_LONGEST_SEARCH, asdict(board))
         while page.evaluate("searching"):
-            every = psutil.Process().children(recursive=True)
-            pages = [each for each in every if "--type=renderer" in " ".join(each.cmdline())]
-            peak = max(peak, *(each.memory_full_info().uss for each in pages))
+            for process in psutil.Process().children(recursive=True):
+                if "--type=renderer" in " ".join(process.cmdline()):
+                    peak = max(peak, process.memory_full_info().uss)
             page.wait_for_timeout(500)
-    return peak / 1e6
-
-
-def measure(browser: Any, root: str, options: argparse.Namespace) -> None:
-    page, site = browser.new_page(), f"{root}/site/"
-    page.goto(site)
-    page.evaluate(PLAYABLE)
-    first = sum(size for path, size in Host.sent.items() if "solver.pack" not in path)
-    page.wait_for_function("() => navigator.serviceWorker.controller")
-    print(f"download: {first / 1e6:.2f} MB to play, {sum(Host.sent.values()) / 1e6:.2f} MB in all")
-    (runtime,) = (path.name for path in ROOT.glob("build/downloads/pyodide@*"))
-
-    def start(is_bare: bool) -> float:
-        page.goto(f"{root}/downloads/{runtime}/package.json" if is_bare else site)
-        address = f"{root}/downloads/{runtime}/pyodide.mjs"
-        return (page.evaluate(BARE, address) if is_bare else page.evaluate(PLAYABLE)) / 1000
-
-    bare, ours = medians(options.runs, partial(start, True), partial(start, False))
-    print(f"second visit: {ours:.2f} s, and a bare Pyodide {bare:.2f} s: {ours / bare:.2f}")
-    with serving() as address:
-        (served := browser.new_page()).goto(address)
-        both = (partial(screenshot_seconds, each, options.picture) for each in (served, page))
-        native, wasm = medians(options.runs, *both)
-        served.close()
-    print(f"screenshot: {wasm:.2f} s, and under tilefall play {native:.2f} s: {wasm / native:.2f}")
-    speeds(page, options.runs)
-    if not options.quick:
-        page.reload()
-        print(f"memory: {megabytes(page):.0f} MB")
+    print(f"memory: {peak / 1e6:.0f} MB")
 
 
 def main() -> None:
@@ -177,15 +199,25 @@ def main() -> None:
     parser.add_argument("--picture", type=Path, default=ROOT / "examples/screenshot.png")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--quick", action="store_true", help="leave out the longest searches")
-    options, Host.sent = parser.parse_args(), {}
+    options = parser.parse_args()
+
     host = ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=ROOT / "build"))
     threading.Thread(target=host.serve_forever, daemon=True).start()
+    root = f"http://127.0.0.1:{host.server_port}"
+    site = f"{root}/site/"
     with sync_playwright() as playwright, TemporaryDirectory() as profile:
         browser = playwright.chromium.launch_persistent_context(
             profile, executable_path=shutil.which("chromium"), args=QUIET, reduced_motion="reduce"
         )
         browser.set_default_timeout(120_000)
-        measure(browser, f"http://127.0.0.1:{host.server_port}", options)
+        page = browser.new_page()
+        report_download(page, site)
+        report_start(page, site, f"{root}/downloads/", options.runs)
+        report_screenshot(page, options.picture, options.runs)
+        for name in SEARCHES:
+            report_search(page, name, options.runs)
+        if not options.quick:
+            report_memory(page)
         browser.close()
 
 

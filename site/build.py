@@ -1,7 +1,7 @@
 """Builds the page that needs no server: `python site/build.py [--levels FILE] [--output DIR]`.
 
-All but the first page goes into a folder named by its digest. So a browser can never mix the files
-of two versions, whatever the host says about caching.
+The scripts, styles and Python go into a folder that is named by their hash. So a browser can never
+mix the files of two versions, whatever the host says about caching.
 """
 
 import argparse
@@ -29,7 +29,8 @@ PACKAGE = Path(tilefall.__file__).parent
 BUILD = HERE.parent / "build"
 _TOOLS = {"npm": "Node.js 18 or later, with npm", "wasm-ld": "LLVM's linker, the package lld"}
 _NOT_FOR_THE_PAGE = "__pycache__", "static", "cli", "contest", "env", "engine"
-# By their names in the site. Some hosts have no type for .mjs, and a browser then runs no script.
+# Each file's name in the site, and in Pyodide's package. The scripts are renamed because some hosts
+# have no type for .mjs, and a browser then refuses to run them.
 _PYODIDE_FILES = {
     "pyodide.js": "pyodide.mjs",
     "pyodide.asm.js": "pyodide.asm.mjs",
@@ -43,10 +44,14 @@ _HEAD = """\
 _ABOUT = '<p>All runs on this device, and nothing is sent. <a href="licenses.txt">Licenses</a></p>'
 
 
+def _short_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
 def _kernels() -> Path:
-    """Kept from one build to the next, as they take minutes."""
-    digest = hashlib.sha256(cache.version() + (HERE / "kernels.py").read_bytes()).hexdigest()[:12]
-    folder = BUILD / f"kernels-{digest}"
+    """The folder of compiled kernels. It is kept for the next build, as they take minutes."""
+    sources = cache.version() + (HERE / "kernels.py").read_bytes()
+    folder = BUILD / f"kernels-{_short_hash(sources)}"
     if not folder.is_dir():
         print("Compiling the kernels, which takes some minutes.", file=sys.stderr)
         for old in BUILD.glob("kernels-*"):
@@ -73,8 +78,8 @@ def _pack(folder: Path) -> bytes:
 def _python(downloads: Path) -> dict[str, bytes]:
     """Pyodide, a pack with all that playing needs, and another with what searching adds."""
     pyodide = runtime.node_package(runtime.PYODIDE, downloads)
-    with TemporaryDirectory() as name:
-        stage = Path(name)
+    with TemporaryDirectory() as temporary:
+        stage = Path(temporary)
         rules = stage / "rules"
         solver = stage / "solver"
         runtime.unpack(runtime.FOR_RULES, downloads, rules)
@@ -84,29 +89,29 @@ def _python(downloads: Path) -> dict[str, bytes]:
         )
         shutil.copytree(_kernels(), solver / "tilefall/native/kernels")
         subprocess.run(["node", HERE / "precompile.mjs", pyodide, stage], check=True)
-        return {ours: (pyodide / its).read_bytes() for ours, its in _PYODIDE_FILES.items()} | {
-            "pyodide-lock.json": _lock(pyodide),
+        copied = {name: (pyodide / source).read_bytes() for name, source in _PYODIDE_FILES.items()}
+        return copied | {
+            "pyodide-lock.json": _lock_file(pyodide),
             "python_stdlib.zip": (stage / "python_stdlib.zip").read_bytes(),
             "rules.pack": _pack(rules),
             "solver.pack": _pack(solver),
         }
 
 
-def _lock(pyodide: Path) -> bytes:
-    """Without the packages that Pyodide could fetch."""
-    facts = json.loads((pyodide / "pyodide-lock.json").read_bytes())
-    return json.dumps(facts | {"packages": {}}).encode()
+def _lock_file(pyodide: Path) -> bytes:
+    """Pyodide's lock file, without the list of packages that it could fetch."""
+    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
+    return json.dumps(lock | {"packages": {}}).encode()
 
 
 def _licenses(downloads: Path) -> str:
     texts = {"tilefall": (HERE.parent / "LICENSE").read_text()} | runtime.licenses(downloads)
     byte_order_mark = "\ufeff"  # tells a browser the encoding, which a host may not
-    return byte_order_mark + "".join(
-        f"{'=' * 72}\n{what}\n\n{text}\n\n" for what, text in texts.items()
-    )
+    sections = [f"{'=' * 72}\n{what}\n\n{text}\n\n" for what, text in texts.items()]
+    return byte_order_mark + "".join(sections)
 
 
-def _first_page(html: str, version: str) -> bytes:
+def _index_page(html: str, version: str) -> bytes:
     """The page, with its files in the version's folder and with the site's additions."""
     html = re.sub(r'(href|src)="(?!#)', rf'\1="{version}/', html)
     html = html.replace("<title>", f"{_HEAD}<title>")
@@ -115,7 +120,8 @@ def _first_page(html: str, version: str) -> bytes:
 
 def _icon() -> bytes:
     board = board_image(tilefall.parse("y..\nrb.\nrbg"))
-    without_margin = board.crop((21, 21, board.width - 21, board.height - 21))
+    margin = 21  # pixels around the board, which an icon has no room for
+    without_margin = board.crop((margin, margin, board.width - margin, board.height - margin))
     file = io.BytesIO()
     without_margin.resize((512, 512)).save(file, "PNG")
     return file.getvalue()
@@ -124,9 +130,10 @@ def _icon() -> bytes:
 def _site(versioned: dict[str, bytes], downloads: Path) -> dict[str, bytes]:
     """Every file of the site, by its path."""
     worker = (HERE / "offline.js").read_text()
-    version = hashlib.sha256(repr([worker, *versioned.items()]).encode()).hexdigest()[:12]
-    page = _first_page(versioned["index.html"].decode(), version)
-    kept_offline = {f"{version}/{name}": content for name, content in versioned.items()} | {
+    version = _short_hash(repr([worker, *versioned.items()]).encode())
+    page = _index_page(versioned["index.html"].decode(), version)
+    kept_offline = {f"{version}/{name}": content for name, content in versioned.items()}
+    kept_offline |= {
         f"{version}/index.html": page,  # the copy that goes with this version
         "manifest.webmanifest": (HERE / "manifest.webmanifest").read_bytes(),
         "licenses.txt": _licenses(downloads).encode(),
@@ -153,7 +160,8 @@ def build(output: Path, levels: str | None = None) -> None:
     missing = [what for tool, what in _TOOLS.items() if not shutil.which(tool)]
     if missing:
         raise tilefall.TilefallError(f"the site needs {' and '.join(missing)}")
-    if output.exists() and not (output / "offline.js").is_file() and any(output.iterdir()):
+    is_older_site = (output / "offline.js").is_file()
+    if output.exists() and any(output.iterdir()) and not is_older_site:
         raise tilefall.InputError("this folder holds other files than a site", str(output))
     downloads = BUILD / "downloads"
     downloads.mkdir(parents=True, exist_ok=True)
@@ -164,7 +172,7 @@ def build(output: Path, levels: str | None = None) -> None:
         (output / name).write_bytes(content)
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description="Build the page that needs no server.")
     parser.add_argument("--levels", metavar="FILE", help="boards that the page opens with")
     parser.add_argument("--output", metavar="DIR", type=Path, default=BUILD / "site")
@@ -174,3 +182,7 @@ if __name__ == "__main__":
     except (tilefall.TilefallError, subprocess.CalledProcessError) as error:
         parser.exit(2, f"error: {error}\n")
     print(f"The site is in {options.output}. To try it: python3 -m http.server -d {options.output}")
+
+
+if __name__ == "__main__":
+    main()

@@ -25,7 +25,7 @@ _UNUSED = re.compile(
     r"\.dist-info/|/tests?/|\.(pyi|pxd|h|a|c|typed)$|_tests\.|/_simd\.|^pydantic/(v1/|mypy)"
     r"|^numpy/(f2py|distutils|testing|_pyinstaller|random/_examples|_core/(include|lib))/"
 )
-# What Pyodide's own files are built from. Its package holds no license, so those come by name.
+# What Pyodide is built from, by the SPDX name of each license. Its package holds no license texts.
 _IN_PYODIDE = {
     "MPL-2.0": "Pyodide, whose source is at https://github.com/pyodide/pyodide",
     "Python-2.0": "CPython, copyright the Python Software Foundation",
@@ -50,6 +50,7 @@ def node_package(name: str, downloads: Path) -> Path:
 
 
 def _wheel(pin: str, downloads: Path) -> ZipFile:
+    """The wheel for a pin such as "numpy==2.6.0", which is downloaded the first time."""
     pattern = f"{pin.replace('==', '-')}-*.whl"
     if not any(downloads.glob(pattern)):
         options = "--quiet", "--no-deps", "--only-binary", ":all:", *_PLATFORM, "--dest", downloads
@@ -58,6 +59,7 @@ def _wheel(pin: str, downloads: Path) -> ZipFile:
 
 
 def unpack(pins: tuple[str, ...], downloads: Path, folder: Path) -> None:
+    """Put the files that the page needs from these wheels into `folder`."""
     for pin in pins:
         with _wheel(pin, downloads) as wheel:
             needed = [name for name in wheel.namelist() if not _UNUSED.search(name)]

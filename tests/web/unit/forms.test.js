@@ -17,7 +17,8 @@ function typed(text, isOptional = false) {
 
 test("a number is taken whole or refused, and never cut short", () => {
   for (const text of ["1", "40", "07"]) assert.deepEqual(typed(text), [Number(text), false]);
-  for (const text of ["41", "100", "0", "-3", "2.5", "3?"]) assert.deepEqual(typed(text), [5, true]);
+  for (const text of ["41", "100", "0", "-3", "2.5", "3?"])
+    assert.deepEqual(typed(text), [5, true]);
 });
 
 test("only an optional number can be emptied", () => {

@@ -89,7 +89,10 @@ test("an older painting gets its own colors back, and is left as it was stored",
   const old = { ...BLANK, tiles: { "0,0": "red", "1,0": "green" }, copied: [style("1", "red")] };
   const text = JSON.stringify([old]);
   localStorage["tilefall-draft-1"] = text;
-  assert.deepEqual(sets.shownPainting(levels.savedLevelSet()).tiles, { "0,0": "1", "1,0": "green" });
+  assert.deepEqual(sets.shownPainting(levels.savedLevelSet()).tiles, {
+    "0,0": "1",
+    "1,0": "green",
+  });
   assert.deepEqual({ ...localStorage }, { "tilefall-draft-1": text });
 });
 

@@ -151,6 +151,7 @@ function listenToPointer(root, handler) {
     if (current()?.holds && event.cancelable) event.preventDefault();
   };
   root.addEventListener("touchmove", keepFinger, { passive: false });
+  // eslint-disable-next-line oldestBrowser/scripts -- for Android; board.css does this for iOS
   root.addEventListener("contextmenu", (event) => press && event.preventDefault());
 
   root.addEventListener("focus", () => {
