@@ -1,6 +1,5 @@
 """The actions as a web worker calls them, in the site that needs no server."""
 
-import importlib
 import json
 import threading
 from collections.abc import Callable
@@ -9,8 +8,6 @@ from time import monotonic
 from tilefall.core.search import REPORT_INTERVAL
 from tilefall.errors import TilefallError
 from tilefall.web.actions import QUICK, SLOW
-
-_SOLVER_MODULES = "samegame.search.search", "mayan.search.search", "vision.reader"
 
 
 class _PolledStop(threading.Event):
@@ -32,8 +29,9 @@ class _PolledStop(threading.Event):
 def prepared(for_searching: bool) -> Callable[..., str]:
     """The function `answer`, once all is loaded that would hold up its first call."""
     if for_searching:
-        for name in _SOLVER_MODULES:
-            importlib.import_module(f"tilefall.{name}")
+        import tilefall.mayan.search.deepening
+        import tilefall.samegame.search.search
+        import tilefall.vision.reader  # noqa: F401
     answer("position", "{}", lambda: True)  # refused, but only after pydantic has set itself up
     return answer
 
