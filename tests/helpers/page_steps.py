@@ -199,5 +199,10 @@ def freeze_animations(page):
     }""")
 
 
-def finish_animation_step(page):
-    page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
+def finish_animations(page):
+    """Play each frozen animation to its end, until the tiles are at rest."""
+    page.wait_for_function("""() => {
+        const frozen = document.getAnimations().filter((each) => each.playState === "paused");
+        frozen.forEach((each) => each.finish());
+        return !frozen.length;
+    }""")

@@ -218,14 +218,19 @@ def test_back_and_next_keep_the_move_that_the_player_really_made(page):
 
 
 def test_a_reload_keeps_the_picture_and_its_corrections(page):
+    doubts = {"doubts": ["unsure of the sides"], "doubtful": []}
+    page.route("**/api/picture", lambda route: route.fulfill(json=route.fetch().json() | doubts))
     choose(page, SHOT, "Move the Box")
     seen(page, "20 tiles")
+    press(page, "It is right")
     page.fill("[name=limit]", "3")
-    cell(page, 1, 5).click()
-    corrected = cell(page, 1, 5).get_attribute("aria-label")
+    as_read = cell(page, 4, 5).get_attribute("aria-label")
+    cell(page, 4, 5).click()
+    corrected = cell(page, 4, 5).get_attribute("aria-label")
+    assert corrected != as_read
     cut_off(page, "picture")
     page.reload()
-    expect(cell(page, 1, 5)).to_have_attribute("aria-label", corrected)
+    expect(cell(page, 4, 5)).to_have_attribute("aria-label", corrected)
     assert page.locator("#shot img").evaluate("(image) => image.decode().then(() => image.src)")
     start(page)
     expect(page.locator("#moves")).to_have_text("0 / 3")

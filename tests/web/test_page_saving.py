@@ -238,6 +238,7 @@ def test_a_file_that_does_not_load_gets_a_sentence(page, file):
     page.reload()
     expect(page.locator("#not-started")).to_be_visible()
     says(page, "heck the connection", "#not-started")
+    expect(page.locator("button[data-command]:visible:enabled")).to_have_count(0)
     page.unroute_all()
     if file == "start.js":
         page.reload()

@@ -11,7 +11,9 @@ from tests.helpers.page_steps import (
     click,
     cut_off,
     drag,
+    finish_animations,
     first_of,
+    freeze_animations,
     hint,
     hold,
     keys,
@@ -28,20 +30,25 @@ pytest_plugins = ["tests.helpers.page_fixtures"]
 
 def test_solve_pauses_for_a_button_or_a_dialog_and_steps(page):
     paste(page, "aabbccddee" * 3)
-    click(page, 0, 0)
-    expect(page.locator("#moves")).to_have_text("1")
-    for stop in "#solve", "#more", "#new":
-        page.click("#solve")
-        expect(page.locator(".hinted").first).to_be_visible(timeout=COMPILING)
-        page.click(stop)
+    page.emulate_media(reduced_motion="no-preference")
+    freeze_animations(page)  # so the solver gets no further than one move by itself
+
+    def rests_after(played):
+        finish_animations(page)
         expect(page.locator("#solve")).to_have_text("Solve")
+        expect(page.locator(".hinted")).to_have_count(0)
+        expect(page.locator("#moves")).to_have_text(str(played))
+
+    for played, stop in enumerate(["#solve", "#more", "#new"], 1):
+        page.click("#solve")
+        expect(page.locator("#moves")).to_have_text(str(played), timeout=COMPILING)
+        expect(page.locator("#solve")).to_have_text("Pause")
+        page.click(stop)
+        rests_after(played)
         keys(page, "Escape")
-    page.click("#restart")
-    expect(page.locator("#moves")).to_have_text("0")
     page.click("#step")
-    expect(page.locator("#moves")).to_have_text("1")
-    page.wait_for_timeout(600)  # two moves' time, were it still playing
-    expect(page.locator("#moves")).to_have_text("1")
+    expect(page.locator("#moves")).to_have_text("4")
+    rests_after(4)
 
 
 def test_a_move_during_a_hint_is_played_and_the_hint_given_up(page):

@@ -106,8 +106,10 @@ export const playCommands = {
   stopWatching: { run: () => takeOver((level) => ({ ...level, watched: null })) },
   pause: {
     keys: { play: ["Escape"] },
-    run: () =>
-      update((now) => ({ ...stopSolver(now), message: null, hand: { ...now.hand, held: null } })),
+    run() {
+      update(stopSolver);
+      set({ message: null, searchFailure: null, hand: { ...state.hand, held: null } });
+    },
   },
   chooseBoard: { run: (index) => chooseBoard(Number(index)) },
   share: { enabled: hasGame, run: share },
