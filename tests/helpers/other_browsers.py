@@ -23,9 +23,14 @@ class Browser:
         self.driver, self.visit, self.perform = driver, visit, perform
 
     def until(self, expression):
-        self.driver.execute_async_script(
+        script = (
             f"const look = () => ({expression}) ? arguments[0]() : setTimeout(look, 10); look();"
         )
+        try:
+            self.driver.execute_async_script(script)
+        except Exception as error:
+            error.add_note(f"The page says: {self.find('body').text}")
+            raise
 
     def shows(self, text, *moves):
         self.until(f"{TILES} === {json.dumps(tiles_of(text, *moves))}")

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.helpers.other_browsers import main_flows
 from tests.helpers.page_pictures import SHOT
 from tests.helpers.page_steps import (
+    COMPILING,
     FIRST,
     TWO_RUNS,
     choose,
@@ -42,6 +43,7 @@ pytestmark = pytest.mark.timeout(1000)  # the first test builds the site
 @pytest.fixture
 def page(browser):
     with browser.new_context(reduced_motion="reduce") as context:
+        context.set_default_timeout(COMPILING)  # each visit starts Python
         faults = []
         context.on("weberror", faults.append)
         context.on("request", lambda asked: is_own(asked) or faults.append(asked))

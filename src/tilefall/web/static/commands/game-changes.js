@@ -20,11 +20,11 @@ export const isChanging = () => queued > 0;
 export const changesDone = () => queue;
 
 /** @type {(change: () => Promise<void>) => Promise<void>} */
-function enqueue(change) {
+async function enqueue(change) {
   queued += 1;
   const done = queue.then(change).finally(() => (queued -= 1));
-  queue = done.catch(() => {}); // its caller hears of the failure, and it holds up no other
-  return done;
+  queue = done.catch(() => {}); // a failure holds up no other change
+  await done; // a new promise, so that a failure which no caller handles still reaches main.js
 }
 
 /** @type {(game: Game, signal?: AbortSignal) => Promise<Position>} */
