@@ -60,7 +60,7 @@ MAYAN_SHAPES = [(5, 7), (8, 15)]
 
 def _samegame(width: int, height: int, colors: int) -> None:
     columns = [[color] * 2 for color in ascii_lowercase[:colors]] + [[]] * (width - colors)
-    tilefall.solve(tilefall.Board(columns, height, "former"), threads=1)
+    tilefall.analyze(tilefall.Board(columns, height, "former"), threads=1)
 
 
 def _mayan(width: int, height: int) -> None:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from tilefall.render.pictures import draw
     from tilefall.solving.analyze import Analysis, analyze
     from tilefall.solving.answer import Solution
-    from tilefall.solving.generate import Puzzle, generate
+    from tilefall.solving.generate import generate
+    from tilefall.solving.making import Puzzle
     from tilefall.solving.solve import Progress, solve, solve_all
 
 # Imported on first use, since a contest answer needs none of them and its time is all start-up.
@@ -27,7 +28,8 @@ _LATER = {
     "render.pictures": ("draw",),
     "solving.analyze": ("Analysis", "analyze"),
     "solving.answer": ("Solution",),
-    "solving.generate": ("Puzzle", "generate"),
+    "solving.generate": ("generate",),
+    "solving.making": ("Puzzle",),
     "solving.solve": ("Progress", "solve", "solve_all"),
 }
 

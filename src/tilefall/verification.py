@@ -40,9 +40,15 @@ class Verdict:
     score: int | None = None
     supplied: tuple[tuple[str, str], ...] = ()  # "rules" or "penalty", where the solution gave it
     unchecked: tuple[str, ...] = ()
+    # Of a playtester's result that is true: "won", "not won" or "not played", and its counts.
+    outcome: str | None = None
+    counts: tuple[tuple[str, object], ...] = ()
 
     def __str__(self) -> str:
-        parts = [f"ok, {self.reason}" if self.ok else f"failed: {self.reason}"]
+        parts = [f"ok, {self.reason}" if self.ok else f"{self.outcome or 'failed'}: {self.reason}"]
+        if self.counts:
+            counts = ", ".join(f"{key} {value}" for key, value in self.counts)
+            parts.append(f"by the tester's word: {counts}")
         parts += [f"with the solution's own {key}, {value}" for key, value in self.supplied]
         if self.unchecked:
             named = ", ".join(self.unchecked[:_MOST_NAMED])
@@ -78,7 +84,9 @@ class Verifier:
             reason = f"it is for {claim.rules} rules, not {board.rules}; --rules can allow that"
             return Verdict(False, reason)
         question = self._question(board, claim)
-        if claim.moves is None:
+        if claim.level and claim.moves is None:
+            verdict = Verdict(False, "the tester has no game on this level", outcome="not played")
+        elif claim.moves is None:
             verdict = self._without_moves(question, claim)
         else:
             verdict = _with_moves(question, claim)
@@ -131,9 +139,24 @@ def _has_other_rules(claim: Claim, board: Board) -> bool:
     return claim.rules is not None and rule_set(claim.rules) != rules_of(board)
 
 
+def _of_playtest(question: Question, game: Replay, claim: Claim) -> Verdict:
+    """A true account of a lost puzzle is not ok, but it is told apart from a false one."""
+    facts = facts_of(game)
+    if fault := false_statement(claim.statements, facts):
+        return Verdict(False, f"{fault} ({summary(game)})", game.score)
+    unmet = unmet_demand(question, game)
+    return Verdict(
+        ok=not unmet,
+        reason=f"{unmet} ({summary(game)})" if unmet else summary(game),
+        score=game.score,
+        outcome="won" if game.board.cleared and not unmet else "not won",
+        counts=tuple(each[:2] for each in claim.statements if each.fact not in facts),
+    )
+
+
 def _with_moves(question: Question, claim: Claim) -> Verdict:
     verdict = _replayed(question, claim)
-    if verdict.ok:
+    if verdict.ok or claim.level:
         return verdict
     for first, moves in _as_rows_from_the_top(question.board, claim.moves or ()):
         if _replayed(question, replace(claim, moves=moves)).ok:
@@ -174,6 +197,8 @@ def _replayed(question: Question, claim: Claim) -> Verdict:
         return Verdict(False, f"illegal {error} ({claim.source}, line {at})")
     except InputError as error:
         raise InputError(error.cause, claim.source, at) from None
+    if claim.level:
+        return _of_playtest(question, game, claim)
     facts = _facts(game, claim)
     if fault := unmet_demand(question, game) or false_statement(claim.statements, facts):
         return Verdict(False, f"{fault} ({summary(game)})", game.score)

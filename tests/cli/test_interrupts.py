@@ -79,7 +79,7 @@ def test_during_a_compile_the_checkpoint_still_answers(cli, tmp_path):
 @SIGNALS
 def test_generate_prints_and_saves_what_it_has(tmp_path, number):
     code = """
-import os, sys, tilefall.cli, tilefall.solving.generate as module
+import os, sys, tilefall.cli, tilefall.solving.making as module
 def replay(*args, original=module.replay, made=[]):
     made.append(0)
     if len(made) == 3:

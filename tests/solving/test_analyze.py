@@ -130,6 +130,38 @@ def test_json_goes_on_after_bad_boards(cli):
     assert (done.returncode, done.stderr.count("error:")) == (2, 3)
 
 
+def test_twins_are_named(cli):
+    levels = {"a": "aa.a...", "b": "..b.bb.", "c": "aa..a..", "d": ".cc.c.."}
+    text = "\n".join(f"name: {name}\nrules: move-the-box\n{row}" for name, row in levels.items())
+    records = map(json.loads, cli("analyze", "-", "--json", stdin=text).stdout.splitlines())
+    assert [record["twins"] for record in records] == [["b", "d"], ["a", "d"], [], ["a", "b"]]
+    assert cli("analyze", "-", stdin=text).stdout.count("Twin of b, d: the same level") == 1
+
+
+def test_a_designers_levels_get_their_rating_and_lose_nothing(cli):
+    row = {"rules": "mayan", "rows": ["aa..a"]}
+    outdated = {"solution": [[0, 0, "right"]], "difficulty": 9, "stars": [9, 8, 7]}
+    levels = [
+        row | {"music": "calm"},
+        row | {"difficulty": "easy"},
+        row | outdated,
+        row | outdated | {"moves": 1},
+        {"rules": "mayan", "rows": ["aa..b"], "id": 5},
+        {"rules": "mayan", "rows": ["aaabbbccc"], "id": 6},  # too wide for the solver
+    ]
+    done = cli("analyze", "-", "--to", "json", stdin=json.dumps({"world": 2, "boards": levels}))
+    written = json.loads(done.stdout)
+    board_keys = {"name", "rules", "width", "height", "moves", "exact", "rows"}
+    own = [{key: each[key] for key in each.keys() - board_keys} for each in written["boards"]]
+    difficulty = analyze(parse("aa..a", rules="mayan")).difficulty
+    rating = {"solution": [[4, 0, "left"], [3, 0, "left"]], "difficulty": difficulty}
+    rating["stars"] = [4, 3, 2]
+    assert own[:3] == [rating | {"music": "calm"}, rating | {"difficulty": "easy"}, rating]
+    assert own[3:] == [{}, {"id": 5}, {"id": 6}]
+    assert (written["world"], done.returncode) == (2, 2)
+    assert "keeps its own 'difficulty'" in done.stderr and done.stderr.count("no rating") == 2
+
+
 def test_bad_arguments():
     for board, options in ("aab", {}), (parse("aab"), {"time": 0}):
         with pytest.raises(InputError):

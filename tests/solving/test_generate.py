@@ -3,10 +3,13 @@
 import json
 import threading
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
-from tilefall import InputError, analyze, legal_moves, parse_all, play, replay, steps
+from tests.helpers import brute
+from tests.helpers.twins import are_twins
+from tilefall import InputError, analyze, legal_moves, parse_all, play, replay, solve, steps
 from tilefall.mayan.rules import runs
 from tilefall.solving.generate import generate
 
@@ -93,7 +96,16 @@ def test_the_seed_decides_the_puzzles(options):
         ("mayan", {"size": (3, 1), "time": 0.1}, "found no puzzle like that in 0.1 s"),
         ("mayan", {"moves": range(3, 2)}, "from the fewest to the most"),
         ("mayan", {"moves": range(1, 10**9)}, "1 to 20 moves"),
-        ("samegame", {"moves": range(1, 3)}, "Mayan rules only"),
+        ("samegame", {"moves": range(1, 3)}, "Former and Mayan rules only"),
+        ("former", {"moves": 3, "colors": 4}, "takes 4 to 63 moves, not 3"),
+        ("former", {"moves": 2, "colors": 1}, "takes 1 to 1 moves, not 2"),
+        ("former", {"moves": 9, "random": True}, "any number of moves"),
+        ("former", {"moves": 9, "size": (40, 5)}, "up to 32x32"),
+        ("mayan", {"tiles": 2}, "takes 3 to 35 tiles, not 2"),
+        ("mayan", {"tiles": range(3, 99)}, "takes 3 to 35 tiles, not 98"),
+        ("mayan", {"tiles": range(3, 20), "colors": range(2, 5)}, "3 tiles is too small for 2"),
+        ("mayan", {"colors": (2, 4)}, "a number, or a range"),
+        ("samegame", {"colors": range(5, 2)}, "colors run from the fewest"),
         ("samegame", {"size": (1, 1)}, "too small for 1 color,"),
         ("samegame", {"size": (101, 5)}, "from 1 to 100"),
         ("samegame", {"colors": 0}, "1 to 26"),
@@ -105,6 +117,108 @@ def test_the_seed_decides_the_puzzles(options):
 def test_impossible_requests_say_why(rules, options, cause):
     with pytest.raises(InputError, match=cause):
         list(generate(rules, **options))
+
+
+@pytest.mark.parametrize("tiles", [3, 7, 11, 20])
+def test_a_mayan_puzzle_has_just_the_tiles_asked_for(tiles):
+    for puzzle in generate("move-the-box", moves=2, tiles=tiles, count=3, seed=1):
+        assert puzzle.board.tiles_left == tiles and not solutions(puzzle.board, 1)
+
+
+@pytest.mark.parametrize("rules", ["clickomania", "jawbreaker", "former"])
+@pytest.mark.parametrize(("tiles", "colors"), [(7, 2), (23, 3), (41, 5), (47, 4)])
+def test_a_samegame_board_has_just_the_tiles_asked_for(rules, tiles, colors):
+    (puzzle,) = generate(rules, size=(8, 6), tiles=tiles, colors=colors, seed=1)
+    board = puzzle.board
+    assert (board.width, board.height, board.tiles_left) == (8, 6, tiles)
+    assert len(board.colors) == colors and replay(board, puzzle.solution).board.cleared
+    assert board.columns[-1 if rules == "jawbreaker" else 0]
+
+
+@pytest.mark.parametrize("moves", [1, 3, 5, 7])
+def test_former_boards_need_exactly_their_moves(moves):
+    (puzzle,) = generate("former", size=(4, 3), moves=moves, seed=1)
+    columns = ["".join(column) for column in puzzle.board.columns]
+    assert brute.fewest_moves(columns, 1, "none") == len(puzzle.solution) == moves
+
+
+@pytest.mark.parametrize("moves", [6, 13])
+def test_a_full_former_board_is_proven_to_need_its_moves(moves):
+    (puzzle,) = generate("former", moves=moves, seed=1, time=600)
+    found = solve(puzzle.board, time=600)
+    assert (puzzle.board.tiles_left, len(found.moves), found.proven) == (63, moves, True)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"rules": "move-the-box", "moves": 1, "colors": 2, "unique": True, "count": 12},
+        {"rules": "move-the-box", "moves": 1, "tiles": 3, "count": 3},
+        {"rules": "mayan", "moves": range(1, 3), "tiles": range(3, 7), "count": 16},
+        {"rules": "clickomania", "size": (3, 2), "colors": 2, "count": 5},
+        {"rules": "former", "size": (2, 2), "colors": 2, "random": True, "count": 5},
+    ],
+)
+def test_no_two_puzzles_are_twins(options):
+    boards = [puzzle.board for puzzle in generate(**options, seed=1)]
+    assert len(boards) == options["count"]
+    assert not any(are_twins(a, b) for a, b in combinations(boards, 2))
+
+
+def test_a_move_the_box_pack_is_like_the_real_levels():
+    """benchmarks/packs.py has many more measures, over more packs."""
+    pack = list(generate("move-the-box", moves=range(1, 4), count=36, seed=1, time=600))
+    boards = [puzzle.board for puzzle in pack]
+    assert (boards[0].tiles_left, len(boards[0].colors)) == (3, 1)
+    assert sum(max(map(len, board.columns)) >= 8 for board in boards) <= 6
+    assert len({board.tiles_left for board in boards}) > 6
+    found = [solutions(board, 2) for board in boards if board.moves == 2]
+    assert len(found) == 12
+    assert sum(all(line[::-1] in lines for line in lines) for lines in found) == 1
+
+
+def test_a_pack_climbs_through_each_range(cli):
+    words = "--rules move-the-box --moves 1-3 --colors 1-4 --tiles 3-14 --count 24 --seed 1"
+    boards = parse_all(cli("generate", *words.split()).stdout)
+    ranges = {"moves": range(1, 4), "colors": range(1, 5), "tiles": range(3, 15)}
+    assert boards == [p.board for p in generate("move-the-box", **ranges, count=24, seed=1)]
+    amounts = [(board.moves, len(board.colors), board.tiles_left) for board in boards]
+    for values, asked in zip(zip(*amounts, strict=True), ranges.values(), strict=True):
+        assert (min(values), max(values)) == (asked[0], asked[-1])
+        assert sum(values[:8]) < sum(values[8:16]) < sum(values[16:])
+
+
+@pytest.mark.parametrize("rules", ["clickomania", "tatham"])
+def test_a_samegame_pack_rises_and_its_solutions_earn_three_stars(rules):
+    pack = list(generate(rules, size=(7, 6), colors=range(2, 5), count=6, seed=1))
+    assert sorted(len(puzzle.board.colors) for puzzle in pack) == [2, 2, 3, 3, 4, 4]
+    difficulties = [analyze(puzzle.board, time=0.01).difficulty for puzzle in pack]
+    assert [puzzle.difficulty for puzzle in pack] == difficulties == sorted(difficulties)
+    for puzzle in pack:
+        game, (one, two, three) = replay(puzzle.board, puzzle.solution), puzzle.stars
+        assert game.board.cleared
+        assert one < two < three <= game.score if rules == "tatham" else one > two > three == 0
+
+
+@pytest.mark.parametrize(
+    "options", ["--moves 2", "--moves 1-2", "--rules former --size 4x4 --moves 5", "--size 5x5"]
+)
+def test_json_hands_over_each_solution_difficulty_and_stars(cli, tmp_path, options):
+    made = cli("generate", *options.split(), "--count", 2, "--seed", 1, "--to", "json").stdout
+    for board, level in zip(parse_all(made), json.loads(made)["boards"], strict=True):
+        found = analyze(board, time=600)
+        assert replay(board, level["solution"]).board.cleared
+        assert (level["difficulty"], level["stars"]) == (found.difficulty, list(found.stars))
+    (path := tmp_path / "pack.json").write_text(made)
+    checked = cli("verify", path, path)
+    assert (checked.returncode, checked.stderr) == (0, "")
+
+
+def test_json_of_a_board_too_large_to_rate_still_has_its_solution(cli):
+    done = cli("generate", "--size", "40x3", "--seed", 1, "--to", "json")
+    (level,) = json.loads(done.stdout)["boards"]
+    assert done.returncode == 0 and "has no difficulty or stars" in done.stderr
+    assert "solution" in level and "stars" not in level
 
 
 def test_a_pack_rises(cli):
@@ -184,6 +298,7 @@ def test_puzzles_made_before_giving_up_are_kept(cli):
     [
         "--size big",
         "--moves 1-x",
+        "--tiles many",
         "--to png",
         "--rules samegame --to noip",
         "--random --solutions s",

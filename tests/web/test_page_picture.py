@@ -162,9 +162,9 @@ def test_the_line_is_followed_to_its_end_also_behind_a_token(page, cli, tmp_path
         press(page, "Next")
         says(page, f"Cleared in {length} moves")
         press(page, "Close")
-        page.evaluate("void (navigator.clipboard.writeText = () => Promise.reject())")
+        page.evaluate("void (navigator.clipboard.write = () => Promise.reject())")
         press(page, "Share")
-        assert link.split("/")[-2] not in page.get_by_label("The link").input_value()
+        assert link.split("/")[-2] not in page.get_by_label("Text to copy").input_value()
         page.evaluate("localStorage.clear()")
 
 

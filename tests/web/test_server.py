@@ -10,8 +10,8 @@ import pytest
 import uvicorn
 
 from tests.helpers.page_steps import serving
-from tilefall import Board, parse, solve
-from tilefall.web import access, server
+from tilefall import Board, analyze, generate, parse, solve
+from tilefall.web import access, boards, server
 
 PIXELS = {"pixels": "AAAA", "width": 1, "area": [0, 0, 1, 1]}
 MAYAN = "rules: mayan\nmoves: 1\naa.a.\n"
@@ -139,6 +139,18 @@ def test_generated_puzzles_match_the_menu(client, rules):
     assert [board.width, board.height] == wish["size"]
     assert [len(board.colors), board.moves] == menu["levels"]["easy"]
     assert solve(board, threads=1, goal=None if board.moves else "clear").cleared
+
+
+def test_easy_to_hard_take_the_easiest_to_the_hardest_of_the_boards_made(client, monkeypatch):
+    made = list(generate("clickomania", size=(6, 6), colors=4, count=3, seed=5))
+    monkeypatch.setattr(boards, "generate_puzzles", lambda *rules, **options: made)
+    size = client.post("/api/opening", json={}).json()["rules"]["clickomania"]["sizes"][0]
+    names = []
+    for level in "easy", "medium", "hard":
+        wish = {"rules": "clickomania", "size": size, "level": level}
+        names += [each["name"] for each in client.post("/api/generate", json=wish).json()["boards"]]
+    difficulties = sorted({analyze(each.board).difficulty for each in made})
+    assert names == [f"Difficulty {difficulty}" for difficulty in difficulties]
 
 
 def test_it_answers_during_a_search_and_stops_one_that_is_abandoned(client, monkeypatch):

@@ -16,7 +16,7 @@ from tilefall.errors import InputError
 from tilefall.formats.registry import WRITERS
 
 if TYPE_CHECKING:
-    from tilefall.solving.generate import Puzzle
+    from tilefall.solving.making import Puzzle
 
 
 # The rules of each format that does not record them.
@@ -43,7 +43,7 @@ def _solution_line(puzzle: "Puzzle") -> str:
         score=line.score,
         cleared=line.board.cleared,
         tiles_left=line.board.tiles_left,
-        proven=puzzle.board.moves is not None,  # a Mayan puzzle asks for its shortest solution
+        proven=puzzle.board.moves is not None,  # such a puzzle asks for its shortest solution
         seconds=0,
     )
 
@@ -59,20 +59,26 @@ def _is_from_one_run(content: bytes) -> bool:
     return len(seeds) == 1
 
 
-def _lengths(text: str) -> int | range:
+def _amount(option: str, text: str | None) -> int | range | None:
+    if text is None:
+        return None
     if match := re.fullmatch(r"(\d{1,9}) *(?:-|\.\.) *(\d{1,9})", text.strip()):
         return range(int(match[1]), int(match[2]) + 1)
     try:
         return int(text)
     except ValueError:
-        raise InputError(f"--moves is a number, or a range such as 1-6, not {text!r}") from None
+        raise InputError(f"{option} is a number, or a range such as 1-6, not {text!r}") from None
 
 
 def _text(puzzles: "list[Puzzle]", to: str) -> str:
-    from tilefall.formats import uva339
+    from tilefall.formats import jsonboards, uva339
     from tilefall.formats.boards import write_boards
+    from tilefall.formats.own_keys import OwnKeys, rating_keys
 
     boards = [puzzle.board for puzzle in puzzles]
+    if to == "json":
+        keys = (rating_keys(each.solution, each.difficulty, each.stars) for each in puzzles)
+        return jsonboards.write_with_keys(list(zip(boards, map(OwnKeys, keys), strict=True)))
     if to == "uva339":
         return uva339.write(boards, [puzzle.solution for puzzle in puzzles])
     return write_boards(boards, to)
@@ -83,13 +89,17 @@ def command(
     size: Annotated[
         str | None, typer.Option(metavar="WxH", help="By default, the rules' usual size.")
     ] = None,
-    colors: Annotated[int | None, typer.Option(metavar="N", help="How many colors.")] = None,
+    colors: Annotated[
+        str | None, typer.Option(metavar="N", help="How many colors, or a range such as 3-5.")
+    ] = None,
+    tiles: Annotated[
+        str | None, typer.Option(metavar="N", help="How many tiles, or a range such as 6-24.")
+    ] = None,
     moves: Annotated[
         str | None,
         typer.Option(
             metavar="N",
-            help="Mayan: the length of the shortest solution; 5 by default. "
-            "A range such as 1-6 makes a pack of rising difficulty.",
+            help="Mayan and Former: the length of the shortest solution, or a range such as 1-6.",
         ),
     ] = None,
     unique: Annotated[
@@ -118,14 +128,19 @@ def command(
 ) -> None:
     """Make puzzles that can be solved, and print them.
 
+    A range of --moves, --colors or --tiles makes a pack of rising difficulty. With --to json, each
+    level comes with its solution, its difficulty and thresholds for stars.
+
     \b
     Example:
       tilefall generate --rules mayan --moves 4 --unique --solutions answers.json > puzzles.txt
-      tilefall generate --moves 1-6 --count 30 > pack.txt
+      tilefall generate --rules move-the-box --moves 1-5 --count 60 --to json > pack.json
+      tilefall generate --rules clickomania --size 10x10 --colors 3-5 --count 40 > pack.txt
     """
     from tilefall.formats.boards import write_boards
     from tilefall.solving.background import in_background
-    from tilefall.solving.generate import Puzzle, count_for, generate
+    from tilefall.solving.generate import count_for, generate
+    from tilefall.solving.making import Puzzle, rated
 
     solutions_file = None
     if solutions:
@@ -136,20 +151,21 @@ def command(
     if to in ("uva339", "uva758"):  # neither statement has more than 10 rows
         size = size or "15x10"
     if to == "uva758" and colors is None:
-        colors = 3
+        colors = "3"
     default_rules = _RULES_OF_FORMAT.get(
         to, "samegame" if moves is None and not unique else "mayan"
     )
-    lengths = None if moves is None else _lengths(moves)
-    count = count_for(lengths, count)
+    amounts = _amount("--colors", colors), _amount("--moves", moves), _amount("--tiles", tiles)
+    count = count_for(count, *amounts)
     puzzles: list[Puzzle] = []
 
     def making() -> Iterator[None]:
         for puzzle in generate(
             rules or default_rules,
             size=None if size is None else size_in(size),
-            colors=colors,
-            moves=lengths,
+            colors=amounts[0],
+            moves=amounts[1],
+            tiles=amounts[2],
             unique=unique,
             random=random,
             count=count,
@@ -158,6 +174,11 @@ def command(
             stop=stop,
         ):
             write_boards([puzzle.board], to)  # fails at once if the format cannot hold them
+            if to == "json" and puzzle.solution and puzzle.difficulty is None:
+                try:
+                    puzzle = rated(puzzle, time, stop)
+                except InputError as error:
+                    say(f"{puzzle.board.name} has no difficulty or stars: {error}")
             puzzles.append(puzzle)
         yield  # once, at the end: after Ctrl-C, a pack still has all its levels to hand over
 

@@ -13,6 +13,10 @@ from tilefall.errors import InputError
 
 if TYPE_CHECKING:
     from tilefall.formats.grid import BadBoard
+    from tilefall.formats.own_keys import OwnKeys
+
+# The other formats lose names, rules or targets.
+_FORMATS = "board", "json", "link", "playtest"
 
 
 def _box_in(text: str) -> tuple[int, ...]:
@@ -22,9 +26,9 @@ def _box_in(text: str) -> tuple[int, ...]:
 
 
 def _boards_and_doubts(
-    file: str, rules: str | None, format: str | None, picture_options: dict[str, Any]
-) -> "list[tuple[Board | BadBoard, str]]":
-    """Each board of a file, with the comments to go above it: the doubts about a picture."""
+    file: str, rules: str | None, format: str | None, picture_options: dict[str, Any], to: str
+) -> "list[tuple[Board | BadBoard, tuple[str, OwnKeys]]]":
+    """Each board of a file, with the doubts about a picture as comments, and its own keys."""
     from tilefall.formats.boards import open_boards, read
     from tilefall.formats.picture import recognizes
 
@@ -34,10 +38,23 @@ def _boards_and_doubts(
         cause = "--size, --crop and --colors are for pictures; a board file has the key 'size:'"
         raise InputError(cause, document.source)
     document.given = picture_options | {"is_for_checking": True}
-    boards, notices = read(document, rules, format).logged()
-    doubts = notices if is_picture else []
+    document.keeps_own_keys = to == "json"
+    reading = read(document, rules, format).logged()
+    doubts = reading.notices if is_picture else []
     comments = "".join(f"# {printable(doubt.cause)}\n" for doubt in doubts)
-    return [(board, comments) for board in boards]
+    details = ((comments, own_keys) for own_keys in reading.own_keys)
+    return list(zip(reading.boards, details, strict=True))
+
+
+def _text(found: "list[tuple[Board, str, OwnKeys]]", to: str) -> str:
+    from tilefall.formats import jsonboards, link
+
+    if to == "board":
+        return "\n".join(f"{comments}{board}\n" for board, comments, _ in found)
+    if to == "json":
+        return jsonboards.write_with_keys([(board, own_keys) for board, _, own_keys in found])
+    boards = [board for board, _, _ in found]
+    return link.fragment(*boards, hides_solver=to == "playtest") + "\n"
 
 
 def command(
@@ -55,7 +72,12 @@ def command(
     ] = None,
     colors: Annotated[int | None, typer.Option(metavar="N", help="A picture's colors.")] = None,
     format: FormatOption = None,
-    to: Annotated[str, typer.Option(metavar="FORMAT", help="board or json.")] = "board",
+    to: Annotated[
+        str,
+        typer.Option(
+            metavar="FORMAT", help="board, json, link, or playtest for a link without the solver."
+        ),
+    ] = "board",
 ) -> None:
     """Print the board file that screenshots, or any other inputs, are read as.
 
@@ -67,10 +89,9 @@ def command(
       tilefall read screenshot.png --rules former > board.txt
     """
     from tilefall.cli.batch import entries_in, for_each_board
-    from tilefall.formats.boards import write_boards
 
-    if to not in ("board", "json"):  # the other formats lose names, rules or targets
-        raise InputError(f"read writes board or json, not {to!r}")
+    if to not in _FORMATS:
+        raise InputError(f"read writes board, json, link or playtest, not {to!r}")
     picture_options: dict[str, Any] = {}
     if size:
         picture_options["size"] = size_in(size)
@@ -78,12 +99,17 @@ def command(
         picture_options["crop"] = _box_in(crop)
     if colors is not None:
         picture_options["colors"] = colors
-    read = partial(_boards_and_doubts, rules=rules, format=format, picture_options=picture_options)
+    read = partial(
+        _boards_and_doubts, rules=rules, format=format, picture_options=picture_options, to=to
+    )
 
-    found: list[tuple[Board, str | None]] = []
-    status = for_each_board(entries_in(files, read), lambda *pair: found.append(pair))
-    if to == "board":
-        print("\n".join(f"{comments}{write_boards([board])}" for board, comments in found), end="")
-    elif found:
-        print(write_boards([board for board, _ in found], to), end="")
+    found: list[tuple[Board, str, OwnKeys]] = []
+
+    def keep(board: Board, detail: "tuple[str, OwnKeys] | None") -> None:
+        assert detail
+        found.append((board, *detail))
+
+    status = for_each_board(entries_in(files, read), keep)
+    if found:
+        print(_text(found, to), end="")
     raise typer.Exit(status)

@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 def command(
     file: Annotated[str, typer.Argument(help="The boards, or - for stdin.")],
     solution: Annotated[
-        str, typer.Argument(help="What solve printed, or one board's moves; - for stdin.")
+        str,
+        typer.Argument(
+            help="What solve printed, one board's moves, or a playtester's results; - for stdin."
+        ),
     ],
     rules: RulesOption = None,
     goal: GoalOption = None,
@@ -81,6 +84,8 @@ def _as_json(name: str, verdict: "Verdict") -> str:
     record: dict[str, Any] = {"name": name, "ok": verdict.ok, "score": verdict.score}
     if not verdict.ok:
         record["why"] = verdict.reason
+    if verdict.outcome:
+        record |= {"outcome": verdict.outcome, "counts": dict(verdict.counts)}
     if verdict.supplied:
         record["from_solution"] = dict(verdict.supplied)
     if verdict.unchecked:

@@ -47,5 +47,7 @@ class Claim:
     source: str | None = None
     line: int | None = None
     move_lines: tuple[int, ...] = ()
+    # In a playtester's results, the checksum of the level. No `moves` then means it was not played.
+    level: str | None = None
     # What a move's two numbers are. None is for plain moves with no header that says so.
     axes: Literal["x y", "row column"] | None = "x y"

@@ -40,6 +40,14 @@ class Target(NamedTuple):
         return f"{'exactly' if self.exact else 'at most'} {plural(self.moves, 'move')}"
 
 
+class Result(NamedTuple):
+    """How a game ended."""
+
+    score: int
+    moves: int
+    tiles_left: int
+
+
 @dataclass(frozen=True)
 class Rules(ABC):
     """One rule set. Two are equal if they play alike, however they are named."""
@@ -136,6 +144,10 @@ class Rules(ABC):
     @abstractmethod
     def generator(self, options: GeneratorOptions) -> Attempt:
         """A way to make such puzzles. Raises InputError if there can be none."""
+
+    def simple_games(self, board: Board, games: int) -> dict[str, list[Result]]:
+        """For each simple player, so many games on a board that has a move. Puzzles have none."""
+        return {}
 
     def changed(self, name: str, changes: str) -> Rules:
         """These rules with `changes`, the text between the parentheses of `name`."""

@@ -17,6 +17,7 @@ from tilefall.formats.document import Document
 from tilefall.formats.draft import Draft, Trust
 from tilefall.formats.grid import BadBoard, attempt, folded, padded_to, shape, used_columns
 from tilefall.formats.keys import Settings
+from tilefall.formats.own_keys import BOARD_KEYS, OwnKeys
 from tilefall.formats.table import lists
 from tilefall.formats.table.blocks import Block
 from tilefall.formats.table.boundaries import blocks_in
@@ -104,13 +105,32 @@ def _drafts(block: Block, rules: str | None, document: Document) -> list[Draft |
     return [attempt(_draft, rows, given, block, name, name=name) for rows in grids]
 
 
+def _own_keys(block: Block, document: Document) -> dict[int, tuple[str, str | int]]:
+    """By their lines. Of two with one name, the second stays a title, and so does an address."""
+    found: dict[int, tuple[str, str | int]] = {}
+    taken = set(BOARD_KEYS)
+    for line in block.own_keys:
+        key, value = keys.own_key_in(document.exact_text(line))
+        if key.lower() not in taken and not str(value).startswith("//"):
+            found[line.number] = key, value
+            taken.add(key.lower())
+    return found
+
+
 def read(document: Document, rules: str | None) -> Iterator[Draft | BadBoard]:
     notes = Notes()
+    kept_lines: set[int] = set()
     for block in blocks_in(document, rules or document.fallback_rules, notes):
-        yield from _drafts(block, rules, document)
+        own_keys = _own_keys(block, document) if document.keeps_own_keys else {}
+        kept_lines.update(own_keys)
+        for found in _drafts(block, rules, document):
+            if isinstance(found, Draft):
+                found.own_keys = OwnKeys(dict(own_keys.values()))
+            yield found
         notes.notices += block.notes.notices
     for cause, line in sorted(notes.notices, key=lambda notice: notice[1]):
-        document.tell(cause, line)
+        if not (line in kept_lines and cause.endswith("as a title")):
+            document.tell(cause, line)
 
 
 def write(boards: Iterable[Board]) -> str:

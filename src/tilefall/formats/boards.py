@@ -14,6 +14,7 @@ from tilefall.formats.draft import Draft, finish
 from tilefall.formats.grid import BadBoard, attempt
 from tilefall.formats.limits import MAX_FILE_CELLS
 from tilefall.formats.notices import Notice, notice
+from tilefall.formats.own_keys import OwnKeys
 from tilefall.formats.registry import FORMATS, READERS, WRITERS
 from tilefall.formats.sources import PathLike, source_name
 
@@ -23,6 +24,8 @@ class Reading(NamedTuple):
 
     boards: list[Board | BadBoard]
     notices: list[Notice]
+    own_keys: list[OwnKeys]  # of each board
+    hides_solver: bool  # whether it is a link for playtesters
 
     def logged(self) -> "Reading":
         """Log the notices, and return this reading."""
@@ -53,18 +56,20 @@ def open_boards(path: PathLike) -> Document:
     return Document.open(path, max(format.max_bytes for format in FORMATS.values()))
 
 
-def _finished(document: Document, rules: str | None) -> Iterator[Board | BadBoard]:
+def _finished(document: Document, rules: str | None) -> Iterator[tuple[Board | BadBoard, OwnKeys]]:
     """The boards that the document's format finds. Each draft is checked here, and only here."""
     cells = 0
     for found in FORMATS[document.format].module.read(document, rules):
+        own_keys = OwnKeys()
         if isinstance(found, Draft):
+            own_keys = found.own_keys
             found = attempt(finish, found, document, name=found.name)
         if isinstance(found, Board):
             cells += found.width * found.height
         if cells > MAX_FILE_CELLS:
             cause = f"its boards have more than the limit of {MAX_FILE_CELLS:,} cells in all"
             raise InputError(cause, document.source)
-        yield found
+        yield found, own_keys
 
 
 def _with_source(boards: list[Board | BadBoard], document: Document) -> Iterator[Board | BadBoard]:
@@ -91,12 +96,13 @@ def read(content: Any, rules: str | None = None, format: str | None = None) -> R
     document.is_format_chosen = format is not None
     document.check_length(FORMATS[document.format].max_bytes)
 
-    boards = list(_finished(document, rules))
-    if not boards:
+    found = list(_finished(document, rules))
+    if not found:
         cause = "there is no board in it" if document.source else "there is no board"
         raise InputError(cause, document.source)
     notices = list(dict.fromkeys(document.notices))
-    return Reading(list(_with_source(boards, document)), notices)
+    boards = list(_with_source([board for board, _ in found], document))
+    return Reading(boards, notices, [keys for _, keys in found], document.hides_solver)
 
 
 def read_boards(

@@ -22,6 +22,8 @@ class Document:
         self.given: dict[str, Any] = {}  # what the user says of a picture: size, crop or colors
         self.fallback_rules: str | None = None  # for a board whose own text states no rules
         self.is_literal = False  # whether it is a list given to the API, where nothing is in doubt
+        self.keeps_own_keys = False  # whether the caller does, so that none counts as skipped
+        self.hides_solver = False  # whether it is a link for playtesters
         self.format = ""  # that it is read as
         self.is_format_chosen = False  # by the user, and not found from the content
         self.notices: list[Notice] = []

@@ -19,6 +19,7 @@ from tilefall.formats.document import Document
 from tilefall.formats.grid import build, shape
 from tilefall.formats.keys import Settings
 from tilefall.formats.notices import Doubt
+from tilefall.formats.own_keys import OwnKeys
 from tilefall.mayan.rules import runs
 
 
@@ -47,6 +48,7 @@ class Draft:
     doubts: list[Doubt] = field(default_factory=list)  # from cutting the text into these rows
     sure_colors: set[str] = field(default_factory=set)  # those that the text says are colors
     wording: Wording = field(default_factory=Wording)
+    own_keys: OwnKeys = field(default_factory=OwnKeys)
 
 
 def _open_doubts(draft: Draft, board: Board) -> list[Doubt]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, Literal, Required
 
 from typing_extensions import TypedDict
@@ -15,8 +15,9 @@ from tilefall.formats.cells import Row
 from tilefall.formats.document import Document
 from tilefall.formats.draft import Draft, Trust, Wording
 from tilefall.formats.grid import BadBoard, check_size, shape
-from tilefall.formats.jsontext import objects_in
+from tilefall.formats.jsontext import objects_in, whole_if_possible
 from tilefall.formats.limits import MAX_COLOR_LENGTH
+from tilefall.formats.own_keys import BOARD_KEYS, RATING_KEYS, Keys, OwnKeys
 from tilefall.formats.table import lists, titles
 from tilefall.formats.table.notes import Notes
 from tilefall.formats.text import TextLine, quoted
@@ -52,6 +53,10 @@ def recognizes(document: Document) -> bool:
     return titles.start(document, _starts) is not None
 
 
+def _whole(value: Any) -> Any:
+    return whole_if_possible(value) if type(value) is float else value
+
+
 def _cell(value: Any, names: dict[str, str]) -> str:
     """The cell as a board file has it. A string is exactly that color, so it joins the `names`."""
     if isinstance(value, str) and 0 < len(value) <= MAX_COLOR_LENGTH:
@@ -60,8 +65,8 @@ def _cell(value: Any, names: dict[str, str]) -> str:
         return cell
     if value is None:
         return "null"
-    if type(value) is int:
-        return str(value)
+    if type(value) in (int, float) and type(number := _whole(value)) is int:
+        return str(number)
     kinds = f"null, a whole number or a name of 1 to {MAX_COLOR_LENGTH} characters"
     raise InputError(f"a cell is {kinds}, not {quoted(json.dumps(value))}")
 
@@ -81,15 +86,25 @@ def _rows(stated: dict[str, Any], line: int, notes: Notes) -> tuple[list[Row], d
     return [Row(line, [_cell(value, names) for value in row]) for row in values], names
 
 
-def _keys(stated: dict[str, Any], document: Document) -> dict[str, TextLine]:
-    """The keys of a board's object that a board file has too, or that must not be skipped."""
-    found = {}
-    for key in sorted(stated.keys() - {"name", "names", "width", "height", "rows", *_HEAD}):
-        if keys.matters(key, str(stated[key])):
-            found[key] = TextLine(0, str(stated[key]))
-        else:
+def _keys(stated: dict[str, Any]) -> dict[str, TextLine]:
+    """The keys of a board's object that a board file has too, or that must not be skipped.
+
+    "game" beside "name" is no slip for it, and so is the designer's own.
+    """
+    return {
+        key: TextLine(0, str(stated[key]))
+        for key in sorted(stated.keys() - {"name", "names", "width", "height", "rows"})
+        if keys.matters(key, str(stated[key])) and keys.misspelled(key) not in stated
+    }
+
+
+def _own(record: Keys, used: Collection[str], document: Document) -> dict[str, Any]:
+    """The keys of `record`, as they were written, that are not `used` to read a board."""
+    own = {key: value for key, value in record.items() if key.lower() not in used}
+    if not document.keeps_own_keys:
+        for key in sorted(own.keys() - set(RATING_KEYS)):
             document.tell(f"skipping the key {quoted(key)}")
-    return found
+    return own
 
 
 def _trust(stated: dict[str, Any]) -> Trust:
@@ -98,11 +113,16 @@ def _trust(stated: dict[str, Any]) -> Trust:
     return Trust.STATED if "rules" in stated else Trust.BARE
 
 
-def _draft(record: dict[str, Any], line: int, rules: str | None, document: Document) -> Draft:
-    stated = {key.lower(): value for key, value in record.items() if value is not None}
+def _draft(record: Keys, file: Keys, line: int, rules: str | None, document: Document) -> Draft:
+    """Keys of the `file` hold for each of its boards, but for its name."""
+    pairs = [*((key, value) for key, value in file.items() if key != "name"), *record.items()]
+    stated = {key.lower(): _whole(value) for key, value in dict(pairs).items() if value is not None}
     notes = Notes()
     rows, names = _rows(stated, line, notes)
-    given = keys.settings(_keys(stated, document), rules, document.fallback_rules)
+    board_file_keys = _keys(stated)
+    given = keys.settings(board_file_keys, rules, document.fallback_rules)
+    used = {*BOARD_KEYS, *board_file_keys}
+    own_keys = OwnKeys(_own(record, used, document), _own(file, used - {"name"}, document))
     if "width" in stated or "height" in stated:
         width, height = shape(rows)
         size = stated.get("width", width), stated.get("height", height)
@@ -112,43 +132,43 @@ def _draft(record: dict[str, Any], line: int, rules: str | None, document: Docum
     sure_colors = set(map(str, listed.values())) if isinstance(listed, dict) else set()
     name = stated.get("name", "")
     given = given._replace(names=names)
-    return Draft(rows, given, _trust(stated), name, notes.doubts, sure_colors, _WORDING)
+    return Draft(rows, given, _trust(stated), name, notes.doubts, sure_colors, _WORDING, own_keys)
 
 
-def _records(document: Document) -> Iterator[dict[str, Any]]:
-    """Each board's object. Keys that stand beside "boards" hold for all of them."""
+def _records(document: Document) -> Iterator[tuple[Keys, Keys]]:
+    """Each board's object, and the keys that stand beside its "boards"."""
     lines = titles.body(document, _starts)
     if not lines:
         return
-    for value, line in objects_in(document, lines[0].number):
+    for value, line in objects_in(document, lines[0].number, parse_float=float):
         file = value if isinstance(value, dict) and "boards" in value else {"boards": [value]}
-        shared = {key: file[key] for key in file.keys() - {"boards", "name"}}
         with located(document.source, line):
-            records = validated(_File, file)["boards"]
+            records = validated(_File, {key: _whole(file[key]) for key in file})["boards"]
+        beside = {key: file[key] for key in file if key not in ("boards", *_HEAD)}
         for record in records:
-            yield shared | record
+            yield record, beside
 
 
 def read(document: Document, rules: str | None) -> Iterator[Draft | BadBoard]:
     # The JSON parser keeps no line numbers, so the n-th board is placed at the n-th "rows".
     places = (line.number for line in document.lines for _ in _ROWS.finditer(line.text))
-    for record in _records(document):
+    for record, file in _records(document):
         line = next(places, 0) if "rows" in record else 0
         try:
-            yield _draft(record, line, rules, document)
+            yield _draft(record, file, line, rules, document)
         except InputError as error:
             name = str(record.get("name") or "")
             yield BadBoard(name, InputError(error.cause, line=line or None))
 
 
-def _text(board: Board) -> str:
+def _text(board: Board, own_keys: Keys) -> str:
     """The object of one board, with a row a line."""
     facts = {key: getattr(board, key) for key in _Record.__annotations__ if key != "rows"}
     if must_name_colors(board):
         facts["names"] = {color: color for color in board.colors}
     rows = ([board[x, y] for x in range(board.width)] for y in reversed(range(board.height)))
     lines = ",\n".join(f"    {json.dumps(row)}" for row in rows)
-    return f'\n  {_left_open(facts)}, "rows": [\n{lines}\n  ]}}'
+    return f'\n  {_left_open({**facts, **own_keys})}, "rows": [\n{lines}\n  ]}}'
 
 
 def _left_open(facts: dict[str, Any]) -> str:
@@ -157,5 +177,15 @@ def _left_open(facts: dict[str, Any]) -> str:
 
 
 def write(boards: Iterable[Board]) -> str:
-    texts = ",".join(map(_text, boards))
-    return f'{_left_open(_HEAD)}, "boards": [{texts}\n]}}\n'
+    return write_with_keys([(board, OwnKeys()) for board in boards])
+
+
+def write_with_keys(levels: Sequence[tuple[Board, OwnKeys]]) -> str:
+    """Where boards come from files with different keys, each gets its file's under "file"."""
+    files = [own_keys.of_file for _, own_keys in levels if own_keys.of_file]
+    shared = files[0] if files and all(file == files[0] for file in files) else {}
+    texts = []
+    for board, (of_board, of_file) in levels:
+        moved = {"file": dict(of_file)} if of_file and not shared else {}
+        texts.append(_text(board, {**moved, **of_board}))
+    return f'{_left_open({**_HEAD, **shared})}, "boards": [{",".join(texts)}\n]}}\n'

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from tilefall.errors import InputError
@@ -14,9 +14,9 @@ _STRING_OR_OTHER = re.compile(r'(?P<string>"(?:[^"\\\n]|\\.)*+")|[^"]+')
 _COMMENT = re.compile(r"\s*(#|```)")
 
 
-def _number(text: str) -> int | float:
+def whole_if_possible(value: str | float) -> int | float:
     """Spreadsheets and game engines write 7 as 7.0."""
-    number = float(text)
+    number = float(value)
     return int(number) if number.is_integer() else number
 
 
@@ -32,10 +32,12 @@ def _json_text(document: Document, first: int) -> str:
     )
 
 
-def objects_in(document: Document, first: int = 1) -> Iterator[tuple[Any, int]]:
+def objects_in(
+    document: Document, first: int = 1, parse_float: Callable[[str], Any] = whole_if_possible
+) -> Iterator[tuple[Any, int]]:
     """Each object from line `first` on, in a list or not, with the line on which it starts."""
     text = _json_text(document, first)
-    decoder = json.JSONDecoder(parse_float=_number)
+    decoder = json.JSONDecoder(parse_float=parse_float)
     line = 1
     start = 0
     end = 0

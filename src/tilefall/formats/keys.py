@@ -81,6 +81,13 @@ def name_of(text: str) -> str:
     return name_in(value)
 
 
+def own_key_in(text: str) -> tuple[str, str | int]:
+    """The key and the value of a TITLE line that has not been cleaned, such as "World: 2"."""
+    key = re.split("[:\uff1a]", text, maxsplit=1)[0].strip(PADDING + '"\ufeff')
+    value = name_of(text)
+    return key, int(value) if re.fullmatch("0|-?[1-9][0-9]{0,14}", value) else value
+
+
 def matters(key: str, value: str) -> bool:
     """Whether to skip this key could be to solve another puzzle. A misspelled one matters too."""
     if key == "size":
@@ -89,9 +96,16 @@ def matters(key: str, value: str) -> bool:
         return False
     if key in KEYS or re.fullmatch(VARIANTS, key):
         return True
+    return misspelled(key) is not None
+
+
+def misspelled(key: str) -> str | None:
+    """The other key that `key` may be a slip for."""
+    if key in KEYS:
+        return None
     import difflib  # rarely needed, and slow to import
 
-    return bool(difflib.get_close_matches(key, _OFTEN_MISSPELLED, cutoff=0.75))
+    return next(iter(difflib.get_close_matches(key, _OFTEN_MISSPELLED, cutoff=0.75)), None)
 
 
 def _names(text: str) -> dict[str, str]:

@@ -1,4 +1,6 @@
-"""A link to a puzzle: its board file, compressed, after the "#", which no server gets to see.
+"""A link to puzzles: their board file, compressed, after the "#", which no server gets to see.
+
+It starts "#puzzle-" or, if the page is to hide its solver from a playtester, "#playtest-".
 
 The compression has a checksum, so a link that was cut short is refused and never read as a
 smaller board.
@@ -28,10 +30,14 @@ from tilefall.formats.text import COMMENT, TextLine, fields
 VERSION = 1
 
 
-def fragment(board: Board) -> str:
-    """The end of a link to `board`, from its "#" on."""
-    packed = base64.urlsafe_b64encode(zlib.compress(str(board).encode(), 9))
-    return f"#puzzle-{VERSION}={packed.decode().rstrip('=')}"
+def fragment(*boards: Board, hides_solver: bool = False) -> str:
+    """The end of a link to `boards`, from its "#" on. Raises InputError if they are too many."""
+    text = "\n\n".join(map(str, boards)).encode()
+    if len(text) > MAX_LINK_BYTES:
+        raise InputError(f"a link holds up to {MAX_LINK_BYTES >> 20} MB of boards; share the file")
+    packed = base64.urlsafe_b64encode(zlib.compress(text, 9))
+    kind = "playtest" if hides_solver else "puzzle"
+    return f"#{kind}-{VERSION}={packed.decode().rstrip('=')}"
 
 
 def _lines_without_links(document: Document) -> list[TextLine]:
@@ -59,7 +65,7 @@ def recognizes(document: Document) -> bool:
 
 
 def _unpacked(link: re.Match[str], line: int) -> bytes:
-    version, packed = link.groups()
+    _, version, packed = link.groups()
     if int(version) != VERSION:
         raise InputError("this link is for a newer version of tilefall", line=line)
     damaged = InputError("this link is cut short or damaged; copy all of it", line=line)
@@ -83,6 +89,7 @@ def _board_files(document: Document) -> list[tuple[bytes | BadBoard, int]]:
     total_lines = 0
     for number, text in document.lines:
         for link in LINK.finditer(text):
+            document.hides_solver |= link[1] == "playtest"
             content = attempt(_unpacked, link, number)
             found.append((content, number))
             if isinstance(content, bytes):

@@ -1,4 +1,4 @@
-"""Reading a file of solutions: plain moves here, and JSON and transcripts in their modules."""
+"""Reading a file of solutions: plain moves here, and the other forms in their modules."""
 
 import re
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from tilefall.core.board import Move
 from tilefall.core.claims import Claim, Statement
 from tilefall.errors import located
-from tilefall.formats import transcript
+from tilefall.formats import playtest, transcript
 from tilefall.formats.document import Document
 from tilefall.formats.solutions import check_length, claims_in_json, move_in
 from tilefall.formats.text import TextLine, fields
@@ -27,11 +27,13 @@ _LONGEST_LINE = 1 << 20  # characters; more could only be moves past the limit
 
 
 def claims_in(document: Document) -> list[Claim]:
-    """The solutions in a file, in any of their three forms."""
+    """The solutions in a file, in any of their forms."""
     lines = list(document.filled())
     opening = "".join(line.text for line in lines[:2]).lstrip("[ \t")
     if opening.startswith("{"):
         return list(claims_in_json(document))
+    if playtest.recognizes(document):
+        return playtest.claims_in_results(document)
     if transcript.recognizes(document):
         return transcript.claims_in_transcript(document)
     return [_plain_claim(lines, document)]

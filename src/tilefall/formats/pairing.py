@@ -4,8 +4,10 @@ The rules decide how a board is read (whether 0 is a color, say), and a solution
 So the boards are read once for each rule set that the solutions name.
 """
 
+from collections import defaultdict, deque
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from tilefall.core.board import Board, rules_of
@@ -16,6 +18,7 @@ from tilefall.formats.document import Document
 from tilefall.formats.grid import BadBoard
 from tilefall.formats.moves import claims_in
 from tilefall.formats.notices import notice
+from tilefall.formats.playtest import fingerprint
 from tilefall.formats.sources import PathLike, source_name
 
 Boards = list[Board | BadBoard]
@@ -35,7 +38,7 @@ def read_pairs(
     format: str | None = None,
     solution_overrides: bool = False,
 ) -> list[Pair]:
-    """Each board with its solution, in order. Notices are logged.
+    """Each board with its solution: in order or, for a playtest, by checksum. Notices are logged.
 
     A board's rules are `rules`, or else those that its source states, or else its solution's.
     With `solution_overrides`, a solution's come before the source's, which suits drawing it.
@@ -53,6 +56,8 @@ def read_pairs(
         readings[claimed] = _boards(puzzles, override, claimed, format)
     for each in dict.fromkeys(puzzles.notices + answers.notices):
         notice(*each)
+    if claims and claims[0].level:
+        claims = _by_level(readings[None], claims, puzzles.source)
     for boards in readings.values():
         if len(boards) != len(claims):
             raise InputError(
@@ -71,6 +76,25 @@ def read_pairs(
         is_unaided = index < len(unaided) and _have_one_rule_set(board, unaided[index])
         pairs.append(Pair(board, _as_x_y(claim, board, puzzles.format), not is_unaided))
     return pairs
+
+
+def _by_level(boards: Boards, results: list[Claim], source: str | None) -> list[Claim]:
+    """A playtester's result for each board. A board that the tester did not have is not played."""
+    waiting: dict[str | None, deque[Claim]] = defaultdict(deque)
+    for result in results:
+        waiting[result.level].append(result)
+    claims = []
+    for board in boards:
+        level = fingerprint(board) if isinstance(board, Board) else None
+        claims.append(waiting[level].popleft() if waiting[level] else Claim(None, level=level))
+    left_over = list(chain(*waiting.values()))
+    if len(left_over) == len(results) and any(isinstance(board, Board) for board in boards):
+        raise InputError(f"these results are for other levels than {source} has", results[0].source)
+    for result in left_over:
+        notice(
+            f"skipping a level that is not in {source}, or has changed", result.source, result.line
+        )
+    return claims
 
 
 def _boards(

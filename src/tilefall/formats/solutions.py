@@ -57,7 +57,17 @@ def check_length(moves: int) -> None:
 def claims_in_json(document: Document) -> Iterator[Claim]:
     for record, line in objects_in(document):
         with located(document.source, line):
-            yield _claim(record, document.source, line)
+            if isinstance(record, dict) and isinstance(record.get("boards"), list):
+                yield from (_solution_of(each, document.source, line) for each in record["boards"])
+            else:
+                yield _claim(record, document.source, line)
+
+
+def _solution_of(level: Any, source: str | None, line: int) -> Claim:
+    """The "solution" of a board in a file of JSON boards."""
+    if not isinstance(level, dict) or level.get("solution") is None:
+        return Claim(None, error='this board has no "solution"', source=source, line=line)
+    return _claim({"moves": level["solution"], "rules": level.get("rules")}, source, line)
 
 
 def _claim(record: Any, source: str | None, line: int) -> Claim:

@@ -20,8 +20,8 @@ from tilefall.formats.text import COMMENT, TextLine, clean
 
 PathLike = str | os.PathLike[str]
 
-# The end of a link to a puzzle, with the version of its format and its data; see link.py.
-LINK = re.compile(r"#puzzle-(\d{1,9})=([\w-]*)", re.ASCII)
+# The end of a link to a puzzle, with its kind, its format's version and its data; see link.py.
+LINK = re.compile(r"#(puzzle|playtest)-(\d{1,9})=([\w-]*)", re.ASCII)
 
 
 def _is_link(path: PathLike) -> bool:

@@ -45,6 +45,7 @@ from tilefall.native.simd import (
 
 _TRIES = 4  # at inserting one run, at undoing one move, and at the two together
 _NO_MOVE = -1
+_ANY_LENGTH = 0
 
 # In a set of moves to undo, swaps use each cell's bits RIGHT and UP. The other two bits say that
 # the cell's tile came from a neighboring column and fell here.
@@ -58,20 +59,27 @@ class Geometry(NamedTuple):
 
 
 def ways_back(
-    board: Board, colors: Sequence[str], rng: Random, crossing: bool = False, tries: int = 40
+    board: Board,
+    colors: Sequence[str],
+    rng: Random,
+    crossing: bool = False,
+    tries: int = 40,
+    lengths: Sequence[int] = (),
 ) -> Iterator[tuple[Board, Move]]:
     """Up to `tries` different boards with no run, each with a move that leads to `board`.
 
-    The move removes one run of each of `colors`, the last color first. With `crossing`, each run is
-    a row with two more tiles in one of its columns, like a T or an L.
+    The move removes one run of each of `colors`, the last color first. The runs have those
+    `lengths`, or else random ones. With `crossing`, each run is a row with two more tiles in one of
+    its columns, like a T or an L.
     """
     names = sorted({*board.colors, *colors})
     geometry = Geometry(board.width, board.height, "up" in rules_of(board).directions)
     after = kernel.pack_columns(board.columns, names, kernel.LARGE_LANE)
     before = type(after)()  # which each attempt fills in
     numbers = np.array([names.index(color) + 1 for color in colors], np.int64)
+    sizes = np.array(lengths or [_ANY_LENGTH] * len(colors), np.int64)
     stream = np.array([rng.getrandbits(64)], np.uint64)
-    attempt = _try_way_back.bound(after, stream, geometry, numbers, bool(crossing), before)
+    attempt = _try_way_back.bound(after, stream, geometry, numbers, sizes, bool(crossing), before)
     seen: set[bytes] = set()
     for _ in range(10 * tries):
         move = attempt()
@@ -89,12 +97,20 @@ def _column(bits: int, height: int, names: Sequence[str]) -> tuple[str, ...]:
 
 @entry
 def _try_way_back(
-    after: Array, stream: Array, geometry: Geometry, colors: Array, crossing: bool, before: Array
+    after: Array,
+    stream: Array,
+    geometry: Geometry,
+    colors: Array,
+    lengths: Array,
+    crossing: bool,
+    before: Array,
 ) -> int:
     """Store a position in `before`, and return the move from it to `after`, or else _NO_MOVE."""
     position = kernel.as_vector(after)
-    for color in colors:
-        position, inserted = _insert_run(position, stream, geometry, color, crossing, 10 * _TRIES)
+    for run in range(len(colors)):
+        position, inserted = _insert_run(
+            position, stream, geometry, colors[run], lengths[run], crossing, 10 * _TRIES
+        )
         if not inserted:
             return _NO_MOVE
     position, move = _undo_random_move(position, stream, geometry)
@@ -114,7 +130,7 @@ def random_puzzle(
             grown = position
             for _ in range(run_count):
                 color = 1 + draw(stream, colors)
-                grown, _ = _insert_run(grown, stream, geometry, color, False, _TRIES)
+                grown, _ = _insert_run(grown, stream, geometry, color, _ANY_LENGTH, False, _TRIES)
             before, move = _undo_random_move(grown, stream, geometry)
             if move != _NO_MOVE:
                 position = before
@@ -152,7 +168,13 @@ def _insert_tiles(position: Vector, columns: Vector, bit: int, tall: int, color:
 
 @inlined
 def _insert_run(
-    position: Vector, stream: Array, geometry: Geometry, color: int, crossing: bool, tries: int
+    position: Vector,
+    stream: Array,
+    geometry: Geometry,
+    color: int,
+    asked_length: int,
+    crossing: bool,
+    tries: int,
 ) -> tuple[Vector, bool]:
     """`position` with a run inserted that breaks every other run, and whether that succeeded."""
     # Step 1. Flag the cells that the new run should touch. To break a run, it must go into it or
@@ -169,7 +191,7 @@ def _insert_run(
         # Step 2. Draw a shape: horizontal 3 times in 5, and of length 3, 4 or 5 at odds of 6:2:1.
         horizontal = (draw(stream, 5) < 3) | crossing
         roll = draw(stream, 9)
-        length = 3 + (roll > 5) + (roll > 7)
+        length = 3 + (roll > 5) + (roll > 7) if asked_length == _ANY_LENGTH else asked_length
         wide, tall = (length, 1) if horizontal else (1, length)
 
         # Step 3. Flag where its left or lower end can go: it must fit, and touch a wanted cell.

@@ -57,6 +57,11 @@ def first_reordering(board: Board, line: Moves) -> Moves:
     return min(_reorderings(board, line), key=_contest_order)
 
 
+def commute(board: Board, first: Move, second: Move) -> bool:
+    """Whether two consecutive moves of a solution give the same board in the other order."""
+    return _leads_to(board, (second, first), _play(_play(board, first), second))
+
+
 def _contest_order(line: Moves) -> list[tuple[int, int, int]]:
     return [(x, y, list(DIRECTIONS).index(direction)) for x, y, direction in line]
 
@@ -69,7 +74,7 @@ def _reorderings(board: Board, line: Moves) -> set[Moves]:
         boards = list(accumulate(order, _play, initial=board))
         for k, (first, second) in enumerate(pairwise(order)):
             exchanged = (*order[:k], second, first, *order[k + 2 :])
-            if exchanged not in found and _leads_to(boards[k], (second, first), boards[k + 2]):
+            if exchanged not in found and commute(boards[k], first, second):
                 found.add(exchanged)
                 frontier.append(exchanged)
     return found
@@ -77,13 +82,13 @@ def _reorderings(board: Board, line: Moves) -> set[Moves]:
 
 def _leads_to(board: Board, moves: Moves, goal: Board) -> bool:
     for move in moves:
-        if not _is_playable(board, move):
+        if not is_playable(board, move):
             return False
         board = _play(board, move)
     return board == goal
 
 
-def _is_playable(board: Board, move: Move) -> bool:
+def is_playable(board: Board, move: Move) -> bool:
     """Whether a move from a solution is legal here too, and names no swap by its right tile."""
     x, y, direction = move
     if board[x, y] is None:

@@ -17,11 +17,44 @@ def report(board: Board, analysis: Analysis) -> list[str]:
         sentences = [_shortest(board, analysis)]
     else:
         sentences = [_clears(board, analysis), _best(board, analysis)]
+    sentences += _simple_play(board, analysis)
+    if analysis.stars:
+        sentences.append(_stars(board, analysis.stars))
     if rules.caveat:
         sentences.append(rules.caveat)
     if oddity := rules.oddity(board):
         sentences.append(f"The board {oddity}.")
     return sentences
+
+
+def _unit(board: Board) -> str:
+    rules = rules_of(board)
+    if rules.puzzle or rules.default_goal == "moves":
+        return "moves"
+    return "points" if rules.scoring else "tiles left"
+
+
+def _simple_play(board: Board, analysis: Analysis) -> Iterator[str]:
+    if not analysis.players:
+        return
+    yield _difficulty(analysis)
+    names = ", ".join(analysis.players)
+    means = ", ".join(f"{player.mean:g}" for player in analysis.players.values())
+    text = f"Simple players ({names}) average {means} {_unit(board)}"
+    shares = [player.cleared for player in analysis.players.values()]
+    if min(shares) < 1:
+        text += f", and clear it in {', '.join(f'{100 * share:.3g}%' for share in shares)} of games"
+    yield f"{text}."
+
+
+def _difficulty(analysis: Analysis) -> str:
+    return f"Difficulty: {analysis.difficulty}; not calibrated on people."
+
+
+def _stars(board: Board, stars: tuple[int, int, int]) -> str:
+    one, two, three = stars
+    bound = "at least" if _unit(board) == "points" else "at most"
+    return f"One, two and three stars: {bound} {one}, {two} and {three} {_unit(board)}."
 
 
 def _clears(board: Board, analysis: Analysis) -> str:
@@ -86,7 +119,7 @@ def _counts(analysis: Analysis) -> Iterator[str]:
     else:
         kind = "unique"
     yield f"Solutions of that length: {count:,}; {kind}."
-    yield f"Difficulty: {analysis.difficulty}; not calibrated on people."
+    yield _difficulty(analysis)
     odds = 1 / analysis.chance
     tries = f"{odds:,.0f}" if odds >= 10 else f"{odds:.2g}"
     yield (

@@ -6,6 +6,7 @@ packing.py      converts boards and moves to and from the kernel's form
 objective.py    what a search maximizes, and an upper bound on it
 compiled.py     the kernel behind the interface that `engine/` and `env/` use
 generator.py    random boards, and boards that can be cleared
+players.py      simple players, whose results rate a board
 search/         the solver
 """
 

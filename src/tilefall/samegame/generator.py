@@ -1,10 +1,13 @@
-"""Makes full SameGame boards: random ones, and ones that look random but can be cleared.
+"""Makes SameGame boards: random ones, and ones that look random but can be cleared.
 
 A board that can be cleared is usually built by playing a game backward: groups are inserted into an
 empty board, each where it touches no tile of its color. With few colors there are too few such
 places, but then a random board can often be cleared as it is, and random play finds out how.
+
+A board is full, unless fewer tiles are asked for. Its *heights* say how many each column gets.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +16,7 @@ from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
-from tilefall.core.board import Board, Cell, Move, Moves, color_counts
+from tilefall.core.board import Board, Cell, Move, Moves, color_counts, rules_of
 from tilefall.core.generating import Attempt, GeneratorOptions
 from tilefall.core.play import legal_moves, play
 from tilefall.core.rules import Rules
@@ -22,8 +25,17 @@ from tilefall.errors import IllegalMoveError, InputError
 _INSERTION_TRIES = 300  # before the last few insertions are undone
 _MAX_BACKTRACKS = 100  # before a backward game is given up
 _PLAYOUTS = 10  # on one random board
+_TINY = 10  # tiles; a backward game reaches too few of such boards
 _UNCOLORED = "?"  # a new group's color, until its neighbors are known
 _NEIGHBORS = (1, 0), (-1, 0), (0, 1), (0, -1)
+
+
+class _Layout(NamedTuple):
+    """What a new board is made of."""
+
+    empty: Board
+    heights: list[int]
+    palette: str
 
 
 class _Stage(NamedTuple):
@@ -36,39 +48,58 @@ class _Stage(NamedTuple):
 
 def generator(rules: Rules, options: GeneratorOptions) -> Attempt:
     """The function that makes one attempt at a board with these options."""
-    palette = options.palette(rules.colors, 1 if options.random else rules.smallest)
-    if options.moves is not None or options.unique:
-        raise InputError("a number of moves and a unique solution are for Mayan rules only")
+    per_color = 1 if options.random else rules.smallest
+    usual_colors = options.usual_colors(rules.colors, per_color)
+    palette = options.palette(min(usual_colors, options.moves or usual_colors), per_color)
+    if options.unique:
+        raise InputError("a unique solution is for Mayan rules only")
     width, height = options.size
     empty = Board(((),) * width, height, rules.name)
+    layout = _Layout(empty, _heights(width, height, options.tiles or width * height), palette)
+    if options.moves is None:
+        return partial(_random_attempt if options.random else _clearable_attempt, layout)
+    if rules.default_goal != "moves":
+        raise InputError("a number of moves is for Former and Mayan rules only")
     if options.random:
-        return partial(_random_attempt, empty, palette)
-    return partial(_clearable_attempt, rules, empty, palette)
+        raise InputError("plain random boards take any number of moves")
+    from tilefall.samegame.par import attempt_with_par
+
+    return attempt_with_par(partial(_random_board, layout), options.moves)
 
 
-def _random_attempt(
-    empty: Board, palette: str, rng: Random, alive: Callable[[], bool]
-) -> tuple[Board, None]:
-    return _random_board(empty, palette, rng), None
+def _heights(width: int, height: int, tiles: int) -> list[int]:
+    """A block at the left, of about the board's proportions, whose top row may be short."""
+    columns = max(math.isqrt(tiles * width // height), -(-tiles // height))
+    columns = min(columns, tiles)
+    return [len(range(x, tiles, columns)) for x in range(columns)] + [0] * (width - columns)
 
 
-def _random_board(empty: Board, palette: str, rng: Random) -> Board:
+def _random_attempt(layout: _Layout, rng: Random, alive: Callable[[], bool]) -> tuple[Board, None]:
+    return _random_board(layout, rng), None
+
+
+def _random_board(layout: _Layout, rng: Random) -> Board:
     """A board of independent random tiles, with every color in it."""
-    area = empty.width * empty.height
-    tiles = [*palette, *rng.choices(palette, k=area - len(palette))]
+    empty, heights, palette = layout
+    tiles = [*palette, *rng.choices(palette, k=sum(heights) - len(palette))]
     rng.shuffle(tiles)
-    columns = tuple(tuple(tiles[x :: empty.width]) for x in range(empty.width))
-    return replace(empty, columns=columns)
+    used = sum(map(bool, heights))
+    columns = [tuple(tiles[x::used]) for x in range(used)]
+    gap = [()] * (empty.width - used)
+    is_at_right = rules_of(empty).closes == "right"
+    return replace(empty, columns=(*gap, *columns) if is_at_right else (*columns, *gap))
 
 
 def _clearable_attempt(
-    rules: Rules, empty: Board, palette: str, rng: Random, alive: Callable[[], bool]
+    layout: _Layout, rng: Random, alive: Callable[[], bool]
 ) -> tuple[Board, Moves] | None:
     """A board and the moves that clear it, or None if this attempt fails or `alive()` is false."""
-    few_colors = 3 if rules.smallest == 2 and empty.width > 3 else 2
-    if len(palette) <= few_colors or rules.smallest == 1:
-        return _clear_by_playouts(rules, _random_board(empty, palette, rng), rng, alive)
-    return _play_backward(rules, empty, palette, rng, alive)
+    rules = rules_of(layout.empty)
+    few_colors = 3 if rules.smallest == 2 and sum(map(bool, layout.heights)) > 3 else 2
+    is_tiny = sum(layout.heights) <= _TINY
+    if len(layout.palette) <= few_colors or rules.smallest == 1 or is_tiny:
+        return _clear_by_playouts(rules, _random_board(layout, rng), rng, alive)
+    return _play_backward(rules, layout, rng, alive)
 
 
 def _clear_by_playouts(
@@ -106,16 +137,16 @@ def _random_move(rules: Rules, board: Board, saved: str, rng: Random) -> tuple[M
 
 
 def _play_backward(
-    rules: Rules, empty: Board, palette: str, rng: Random, alive: Callable[[], bool]
+    rules: Rules, layout: _Layout, rng: Random, alive: Callable[[], bool]
 ) -> tuple[Board, Moves] | None:
-    """Insert groups until the board is full. Where none fits, undo the last few."""
-    stages = [_Stage(empty, (), 0)]
+    """Insert groups until the board has all its tiles. Where none fits, undo the last few."""
+    stages = [_Stage(layout.empty, (), 0)]
     backtracks = 0
-    while stages[-1].board.tiles_left < empty.width * empty.height:
+    while stages[-1].board.tiles_left < sum(layout.heights):
         if backtracks > _MAX_BACKTRACKS or not alive():
             return None
         for _ in range(_INSERTION_TRIES):
-            if stage := _insert_group(stages[-1], palette, rules.smallest, rng):
+            if stage := _insert_group(stages[-1], layout, rules.smallest, rng):
                 stages.append(stage)
                 break
         else:
@@ -124,7 +155,7 @@ def _play_backward(
             del stages[max(1, len(stages) - undone) :]
 
     board = stages[-1].board
-    if len(board.colors) < len(palette):
+    if len(board.colors) < len(layout.palette):
         return None
     moves = tuple(stage.move for stage in reversed(stages[1:]))
     if rules.closes == "right":  # it was built for columns that close to the left
@@ -133,11 +164,12 @@ def _play_backward(
     return board, moves
 
 
-def _insert_group(stage: _Stage, palette: str, smallest: int, rng: Random) -> _Stage | None:
+def _insert_group(stage: _Stage, layout: _Layout, smallest: int, rng: Random) -> _Stage | None:
     """The next stage, with a random group pushed in, or None if that group does not fit."""
     board = stage.board
+    palette = layout.palette
     columns = list(board.columns)
-    free_cells = [board.height - len(column) for column in columns]
+    free_cells = [full - len(column) for full, column in zip(layout.heights, columns, strict=True)]
 
     # Step 1. Choose the group's first cell, most likely in a column with much room. No empty column
     # may lie left of it, as that would have closed.

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from tilefall.core.board import Board, Cell, Move, cells
 from tilefall.core.registry import changes_in
-from tilefall.core.rules import Rules, Size
+from tilefall.core.rules import Result, Rules, Size
 from tilefall.core.scoring import Scoring
 from tilefall.core.step import Grid, Step, fall, remove
 from tilefall.errors import IllegalMoveError, InputError
@@ -170,3 +170,8 @@ class SameGame(Rules):
         from tilefall.samegame.generator import generator
 
         return generator(self, options)
+
+    def simple_games(self, board: Board, games: int) -> dict[str, list[Result]]:
+        from tilefall.samegame.players import simple_games
+
+        return simple_games(board, games)

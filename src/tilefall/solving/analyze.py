@@ -1,7 +1,8 @@
 """`analyze`: what a designer wants to know of a board.
 
 Any board is solved. For a Mayan puzzle, all the shortest solutions are then counted
-(solution_graph.py), and its difficulty is worked out from them.
+(solution_graph.py), and its difficulty is worked out from them. A SameGame board is rated by how
+simple players do on it (rating.py).
 """
 
 import math
@@ -13,6 +14,7 @@ from functools import partial
 from tilefall.core.board import Board, Moves, rules_of
 from tilefall.core.search import Budget, Question, SearchResult, outcome
 from tilefall.solving.answer import Solution
+from tilefall.solving.rating import Player, Stars, better_line, rate, result_of, stars_for_puzzle
 from tilefall.solving.request import USUAL_MEMORY, limits_for, question_maker
 from tilefall.solving.solution_graph import GraphBuilder, Node
 from tilefall.solving.solve import solve
@@ -35,6 +37,8 @@ class Analysis:
     chance: float | None = None  # that random moves clear the board in `shortest`
     setups: int | None = None  # moves that remove nothing, in the solution with the fewest
     traps: int | None = None  # moves that remove tiles but lose, beside that solution's
+    stars: Stars | None = None  # the score, tiles left or moves that one, two and three take
+    players: dict[str, Player] | None = field(default=None, hash=False)  # SameGame's simple ones
     _graph: Node | None = field(default=None, repr=False, compare=False)
 
     def lines(self) -> Iterator[Moves]:
@@ -67,7 +71,7 @@ def analyze(
         shortest=len(best.moves or ()) if has_length else None,
     )
     if not question.rules.puzzle:
-        return analysis
+        return _with_rating(board, analysis, stop)
     if best.moves is None:
         return replace(analysis, solutions=0, unique=False if best.proven else None)
 
@@ -85,7 +89,28 @@ def analyze(
         chance=graph.chance,
         setups=setups,
         traps=traps,
+        stars=stars_for_puzzle(len(best.moves)),
     )
+
+
+def _with_rating(board: Board, analysis: Analysis, stop: threading.Event | None) -> Analysis:
+    rating = rate(board, lambda: not (stop and stop.is_set()))
+    if not rating or rating.best.moves is None:
+        return analysis
+    line = analysis.best.moves
+    if line is None or better_line(board, line, rating.best.moves) != line:
+        # The time was too short for what the rating's fixed effort finds.
+        line = rating.best.moves
+        analysis = replace(
+            analysis,
+            best=rating.best,
+            clears=rating.best.cleared or analysis.clears,
+            shortest=len(line) if rating.goal == "moves" else None,
+        )
+    if rating.goal == "score":  # a longer search nearly always scores more, and the stars must stay
+        line = rating.best.moves
+    stars = rating.stars(result_of(board, line))
+    return replace(analysis, difficulty=rating.difficulty, stars=stars, players=rating.players)
 
 
 def _best_and_clears(

@@ -7,7 +7,7 @@ so no action keeps any state.
 import threading
 from collections.abc import Callable
 
-from tilefall.web import boards, files, picture, position, solver
+from tilefall.web import boards, files, picture, position, sharing, solver
 from tilefall.web.requests import Json
 
 # These need neither NumPy nor a kernel.
@@ -20,6 +20,8 @@ QUICK: dict[str, Callable[[Json], Json]] = {
     "write": files.write,
     "moves": files.moves,
     "steps": files.steps,
+    "link": sharing.link,
+    "results": sharing.results,
 }
 # These end early, with an answer that nobody reads, once their event is set.
 SLOW: dict[str, Callable[[Json, threading.Event], Json]] = {

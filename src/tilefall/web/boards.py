@@ -4,6 +4,7 @@ import datetime
 import threading
 from dataclasses import asdict, replace
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from tilefall.core.board import Board
@@ -14,6 +15,8 @@ from tilefall.formats.boards import read
 from tilefall.formats.document import Document
 from tilefall.formats.keys import key_of
 from tilefall.solving.generate import generate as generate_puzzles
+from tilefall.solving.rating import rate
+from tilefall.web.own_keys import sealed
 from tilefall.web.requests import MAX_MOVES, MAX_SIDE, Json, action, playable
 from tilefall.web.styles import COLOR_WORDS, styles_json
 
@@ -54,6 +57,7 @@ def _menu_entry(rules: Rules) -> Json:
         "title": rules.title,
         "instructions": rules.instructions,
         "puzzle": rules.puzzle,
+        "countsMoves": rules.puzzle or rules.default_goal == "moves",
         "sizes": _sizes(rules),
         "size": rules.size if width * height <= _MOST_CELLS_AT_FIRST else (10, 10),
         "usualSize": rules.size,
@@ -79,9 +83,10 @@ def opening(boards: list[Board], why_slow: str) -> Json:
 
 
 @action
-def parse(text: str, rules: str = "") -> Json:
+def parse(text: str, rules: str = "", for_paint: bool = False) -> Json:
     """Pasted boards, with the notices that a command would print on stderr."""
     document = Document(text)
+    document.keeps_own_keys = for_paint
     reading = read(document, rules or None)
     boards = reading.all()
     has_keys = any(key_of(line)[0] for line in document.lines)
@@ -94,7 +99,9 @@ def parse(text: str, rules: str = "") -> Json:
     return {
         "boards": _boards_json(boards),
         "styles": [styles_json(board.colors) for board in boards],
+        "keys": list(map(sealed, boards, reading.own_keys)) if for_paint else [],
         "notices": list(map(str, reading.notices)),
+        "hidesSolver": reading.hides_solver,
     }
 
 
@@ -121,11 +128,25 @@ def deal() -> Json:
 
 @action
 def generate(stop: threading.Event, /, rules: str, size: Size, level: str) -> Json:
+    """A puzzle's level is its number of moves. Other boards of one kind differ far more, so one is
+    made for each level, and they are ranked by their difficulty.
+    """
     chosen = rule_set(rules)
     if size not in _sizes(chosen) or level not in chosen.levels:
         raise InputError("choose a size and a difficulty from the menu")
     colors, moves = chosen.levels[level]
-    return _generated("", rules=chosen.name, size=size, colors=colors, moves=moves, stop=stop)
+    if chosen.puzzle:
+        return _generated("", rules=chosen.name, size=size, colors=colors, moves=moves, stop=stop)
+    levels = list(chosen.levels)
+    made = generate_puzzles(chosen.name, size=size, colors=colors, count=len(levels), stop=stop)
+    rated = [(rate(each.board, lambda: not stop.is_set()), each.board) for each in made]
+    ranked = sorted(
+        ((rating.difficulty, board) for rating, board in rated if rating), key=itemgetter(0)
+    )
+    if len(ranked) < len(levels):
+        raise InputError("no board could be rated; try again")
+    difficulty, board = ranked[levels.index(level)]
+    return {"boards": _boards_json([replace(board, name=f"Difficulty {difficulty}")])}
 
 
 @action

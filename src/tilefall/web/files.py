@@ -2,14 +2,18 @@
 
 import re
 
+import pydantic
 from pydantic import Base64Bytes, NonNegativeInt
 
 from tilefall.core.play import replay
 from tilefall.errors import InputError
 from tilefall.formats.boards import write_boards
 from tilefall.formats.document import Document
+from tilefall.formats.jsonboards import write_with_keys
+from tilefall.formats.own_keys import OwnKeys
 from tilefall.formats.solutions import moves_text
 from tilefall.render.guide import guide_html
+from tilefall.web.own_keys import Sealed
 from tilefall.web.requests import Json, PageBoard, PageMoves, action
 
 _PNG = re.compile(r"data:image/png;base64,[\w+/=]+")
@@ -22,21 +26,26 @@ def text(content: Base64Bytes) -> Json:
 
 
 @action
-def _one_board(board: PageBoard) -> Json:
-    return {"board": board}
+def _one_level(board: PageBoard, keys: pydantic.Json[Sealed] | None = None) -> Json:
+    return {"level": (board, keys.keys_for(board) if keys else OwnKeys())}
 
 
 @action
-def write(boards: list[Json]) -> Json:
-    """One board file with each of `boards` that is valid, and what is wrong with the others."""
+def write(levels: list[Json]) -> Json:
+    """One file with each of `levels` that is valid, and what is wrong with the others.
+
+    A level is a `board` with any own `keys`. Only JSON can hold those.
+    """
     valid = []
     faults = []
-    for index, board in enumerate(boards):
+    for index, level in enumerate(levels):
         try:
-            valid.append(_one_board({"board": board})["board"])
+            valid.append(_one_level(level)["level"])
         except InputError as error:
             faults.append({"index": index, "cause": str(error)})
-    return {"text": write_boards(valid), "faults": faults}
+    if any(keys != OwnKeys() for _, keys in valid):
+        return {"text": write_with_keys(valid), "suffix": "json", "faults": faults}
+    return {"text": write_boards(board for board, _ in valid), "suffix": "txt", "faults": faults}
 
 
 @action

@@ -5,7 +5,6 @@ from typing import Any
 from tilefall.core.board import Board, rules_of
 from tilefall.core.play import Replay, play, steps
 from tilefall.errors import IllegalMoveError
-from tilefall.formats.link import fragment
 from tilefall.render.outcomes import ending
 from tilefall.solving.record import LOST, Aim, Record, replayed, value
 from tilefall.web import wording
@@ -53,7 +52,6 @@ def position(
         "ending": _ending(game) if is_over else None,
         "won": game.board.cleared and not rules.missed_target(board, len(moves)),
         "isOwnBest": is_over and _beats(game, finished),
-        "link": fragment(board),
         "aheadWords": wording.instructions(furthest)[len(moves) :] if ahead else [],
         "endsAhead": bool(ahead) and rules.is_over(furthest.board),
         "advice": advice_json(furthest, with_own_game(board, record, finished), aim),

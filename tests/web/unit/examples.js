@@ -16,6 +16,7 @@ export const MENU = frozen({
     samegame: {
       changeable: true,
       puzzle: false,
+      countsMoves: false,
       size: [10, 10],
       usualSize: [15, 15],
       sizes: [
@@ -27,6 +28,7 @@ export const MENU = frozen({
     mayan: {
       changeable: false,
       puzzle: true,
+      countsMoves: true,
       size: [5, 7],
       usualSize: [5, 7],
       sizes: [[5, 7]],

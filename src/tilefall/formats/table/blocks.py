@@ -32,6 +32,7 @@ class Block:
     rows: list[TextLine] = field(default_factory=list)
     lists: list[list[Row]] = field(default_factory=list)
     comments: list[TextLine] = field(default_factory=list)
+    own_keys: list[TextLine] = field(default_factory=list)  # lines such as "author: Kim"
     error: InputError | None = None
     has_heading: bool = False  # a title, a comment or a ruled line above its rows
     divider: TextLine | None = None  # what parts it from the rows above, if no blank line does
@@ -46,6 +47,7 @@ class Block:
         self.keys = above.keys | self.keys
         self.rows = above.rows + self.rows
         self.comments = above.comments + self.comments
+        self.own_keys = above.own_keys + self.own_keys
         self.has_heading = above.has_heading or self.has_heading
         self.divider = above.divider
 
@@ -80,10 +82,18 @@ def _cut_at_plain_lines(document: Document, notes: Notes) -> list[Block]:
             blocks.append(Block(line.number, divider=line))
         return blocks[-1]
 
+    def end_paragraph() -> None:
+        """Own keys right below a board's rows, with no other board after them, are that board's."""
+        block = blocks[-1]
+        if block.divider and not (block.keys or block.has_cells):
+            blocks[-2].own_keys += block.own_keys
+            block.own_keys = []
+
     lines = iter(document.lines)
     for line in lines:
         block = blocks[-1]
         if line.blank:
+            end_paragraph()
             below_any_cells(line).divider = None
             continue
         if COMMENT.match(line.text):
@@ -99,7 +109,10 @@ def _cut_at_plain_lines(document: Document, notes: Notes) -> list[Block]:
         is_code = has_lists and not key and not is_list and lists.is_code(line)
         if is_code or (key == TITLE and not is_list):
             notes.skip(line, "code" if is_code else "a title")
-            below_any_cells(line).has_heading = True
+            block = below_any_cells(line)
+            block.has_heading = True
+            if not is_code:
+                block.own_keys.append(line)
             continue
 
         if is_list:
@@ -116,6 +129,7 @@ def _cut_at_plain_lines(document: Document, notes: Notes) -> list[Block]:
             block.comments = []
         else:
             _add_cells(block, line, is_list, lines)
+    end_paragraph()
 
     # A file of only comments may be a board with walls, which deserves an error of its own.
     boards = [block for block in blocks if block.keys or block.has_cells]

@@ -50,7 +50,7 @@ export const dialogCommands = {
   closeDialog: { run: closeDialog },
   downloadBoard: {
     enabled: hasGame,
-    run: () => downloadAs("board.txt", "write", (board) => ({ boards: [board] })),
+    run: () => downloadAs("board.txt", "write", (board) => ({ levels: [{ board }] })),
   },
   downloadMoves: {
     enabled: (now) => movesToSave(now).length > 0,

@@ -58,8 +58,9 @@ const SOURCES = {
   async paste(signal) {
     const { text, rules } = state.paste;
     if (!text.trim()) throw new Error("Paste a board first, or open a file.");
-    const { boards, notices } = await ask("parse", { text, rules: tidyRules(rules) }, signal);
-    return { game: newGame(randomId(), boards), notices };
+    const request = { text, rules: tidyRules(rules) };
+    const { boards, notices, hidesSolver } = await ask("parse", request, signal);
+    return { game: hidesSolver ? gameOf(boards, true) : newGame(randomId(), boards), notices };
   },
   picture: async () => ({ game: gameFromPicture() }),
   paint: async () => ({ game: paintedGame() }),
@@ -70,7 +71,7 @@ const SOURCES = {
 function start(how) {
   return starting.run(async (signal) => {
     const { game, notices = [] } = await SOURCES[state.tab](signal);
-    await openGame({ ...game, ...how }, signal);
+    await openGame(game.playtest ? game : { ...game, ...how }, signal);
     dropLink();
     // A choice of rules holds for one paste, so that it cannot misread the next.
     set({ paste: { ...state.paste, rules: "" } });

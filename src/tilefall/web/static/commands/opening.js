@@ -3,6 +3,8 @@
 import { Refusal, ask } from "../backend/api.js";
 import { randomId } from "../browser/dom.js";
 import { newGame } from "../state/game.js";
+import { asPlaytest } from "../state/playtest.js";
+import { briefingOf } from "../state/status.js";
 import { same } from "../state/values.js";
 import { lastOwnGame, savedGames, setLastOwnGame } from "../storage/games.js";
 import { set, state } from "../store.js";
@@ -11,13 +13,15 @@ import { complain } from "./messages.js";
 
 /**
  * The saved game of just these boards, or else a new one.
- * @type {(boards: Board[]) => Game}
+ * @type {(boards: Board[], isPlaytest?: boolean) => Game}
  */
-export function gameOf(boards) {
-  return savedGames().find((game) => same(game.boards, boards)) ?? newGame(randomId(), boards);
+export function gameOf(boards, isPlaytest = false) {
+  const alike = savedGames().filter((game) => Boolean(game.playtest) === isPlaytest);
+  const game = alike.find((each) => same(each.boards, boards)) ?? newGame(randomId(), boards);
+  return isPlaytest ? asPlaytest(game) : game;
 }
 
-const hasLink = () => location.hash.startsWith("#puzzle-");
+const hasLink = () => /^#(puzzle|playtest)-/.test(location.hash);
 
 /** Take the link out of the address, or a reload would open it again. */
 export function dropLink() {
@@ -26,7 +30,7 @@ export function dropLink() {
 
 /** @param {Offer} offer */
 function offerBesideBriefing(offer) {
-  const text = state.position?.ending ?? state.position?.briefing ?? "";
+  const text = state.position?.ending ?? briefingOf(state);
   set({ message: { text, tone: "quiet", offers: [offer] } });
 }
 
@@ -38,8 +42,8 @@ export async function openLink() {
   if (!hasLink()) return;
   const [before] = savedGames();
   try {
-    const { boards } = await ask("parse", { text: location.href });
-    await openGame(gameOf(boards));
+    const { boards, hidesSolver } = await ask("parse", { text: location.href });
+    await openGame(gameOf(boards, hidesSolver));
   } catch (error) {
     if (error instanceof Refusal) dropLink();
     throw error;

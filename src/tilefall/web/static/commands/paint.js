@@ -122,8 +122,8 @@ export function watchPaint() {
 async function downloadLevels(withoutFaulty) {
   const { levelSet, menu } = state;
   const levels = levelsOf(levelSet);
-  const boards = levels.map((level) => paintedBoard(menu, level));
-  const whole = await ask("write", { boards });
+  const toWrite = levels.map((level) => ({ board: paintedBoard(menu, level), keys: level.keys }));
+  const whole = await ask("write", { levels: toWrite });
   const causes = levels.map((level, index) => {
     const cut = cellsOutside(level).length;
     if (cut) return `its size leaves out ${count(cut, "painted tile")}`;
@@ -131,12 +131,13 @@ async function downloadLevels(withoutFaulty) {
   });
   const faulty = causes.findIndex(Boolean);
   if (faulty < 0) {
-    download(whole.text, "", "levels.txt");
+    download(whole.text, "", `levels.${whole.suffix}`);
     return changeLevelSet((now) => ({ ...now, downloaded: checksum(levels) }));
   }
-  const good = boards.filter((_, index) => !causes[index]);
+  const good = toWrite.filter((_, index) => !causes[index]);
   if (withoutFaulty) {
-    download((await ask("write", { boards: good })).text, "", "levels.txt");
+    const { text, suffix } = await ask("write", { levels: good });
+    download(text, "", `levels.${suffix}`);
     const left = levels.flatMap((_, index) => (causes[index] ? levelTitle(levelSet, index) : []));
     return set({ dialogMessage: { text: `Downloaded without ${left.join(", ")}.`, tone: "no" } });
   }
@@ -148,13 +149,28 @@ async function downloadLevels(withoutFaulty) {
   set({ dialogMessage: { text, tone: "error", offers } });
 }
 
+/**
+ * The set as boards, for a link. A level that would arrive without some tiles is named.
+ * @returns {Board[]}
+ */
+export function wholeLevels() {
+  const { levelSet, menu } = state;
+  return levelsOf(levelSet).map((level, index) => {
+    const board = paintedBoard(menu, level);
+    const title = levelTitle(levelSet, index);
+    if (cellsOutside(level).length) throw new Error(`${title} has tiles beyond its size.`);
+    if (!tileCount(board.columns)) throw new Error(`${title} has no tiles.`);
+    return board;
+  });
+}
+
 /** The position in play, with what is left of its target. */
 function copyBoard() {
   const { game, position } = state;
   if (!game || !position) return;
   const left = (position.target?.moves ?? 0) - shownMoves(levelOf(game)).length;
   const board = { ...boardOf(game), columns: position.columns, moves: left > 0 ? left : null };
-  changePainting(paintingOf(board, position.styles));
+  changePainting({ ...paintingOf(board, position.styles), keys: painting().keys });
 }
 
 /** @type {(side: "width" | "height", label: string) => Command} */
@@ -248,9 +264,13 @@ export const paintCommands = {
   chooseLevelsFile: { run: () => chooseFile("levels-file") },
   openLevels: {
     async run(file) {
-      /** @type {{boards: Board[], styles: Style[][], notices: string[]}} */
-      const { boards, styles, notices } = await ask("parse", { text: await textOf(file) });
-      const paintings = boards.map((board, index) => paintingOf(board, styles[index]));
+      const request = { text: await textOf(file), for_paint: true };
+      /** @type {{boards: Board[], styles: Style[][], keys: (string | null)[], notices: string[]}} */
+      const { boards, styles, keys, notices } = await ask("parse", request);
+      const paintings = boards.map((board, index) => ({
+        ...paintingOf(board, styles[index]),
+        keys: keys[index],
+      }));
       if (notices.length)
         set({ dialogMessage: { text: `Note: ${notices.join("; ")}.`, tone: "" } });
       adoptNewerLevelSet(); // adding to a newer set loses nothing of it

@@ -1,11 +1,11 @@
 // Commands on the game in play.
 
-import { links } from "../backend/transport.js";
 import { focusBoard } from "../browser/dom.js";
 import { isFollowing, keepingAim, markedChoice, stopSolver } from "../state/advice.js";
 import { levelOf } from "../state/game.js";
 import { canRedo, cutUndone, play, redo, rewind, shownMoves } from "../state/level.js";
 import { undo } from "../state/level.js";
+import { counted } from "../state/playtest.js";
 import { same } from "../state/values.js";
 import { set, state, update } from "../store.js";
 import { changeGame, changeLevel } from "./game-changes.js";
@@ -54,18 +54,6 @@ export function chooseBoard(index) {
   return changeGame((game) => ({ ...game, index }));
 }
 
-/** Without a clipboard, as over plain HTTP, the link is shown to be copied by hand. */
-async function share() {
-  const link = links.start + state.position?.link;
-  update(stopSolver);
-  try {
-    await navigator.clipboard.writeText(link);
-    set({ message: { text: `The link to this puzzle is copied. ${links.note}`, tone: "yes" } });
-  } catch {
-    set({ message: { text: `Copy this link to the puzzle. ${links.note}`, tone: "", link } });
-  }
-}
-
 /** @type {(state: State) => boolean} */
 export const hasGame = ({ game }) => game !== null;
 
@@ -80,7 +68,7 @@ export const playCommands = {
     repeatable: true,
     run() {
       const seen = state;
-      return takeOver((level) => undo(keepingAim(seen, level)));
+      return takeOver((level) => counted(seen, undo(keepingAim(seen, level)), "undos"));
     },
   },
   redo: {
@@ -92,7 +80,8 @@ export const playCommands = {
   restart: {
     enabled: hasMoved,
     keys: { play: ["r"] },
-    run: () => takeOver((level) => ({ ...rewind(level, 0), aim: "best" })),
+    run: () =>
+      takeOver((level) => counted(state, { ...rewind(level, 0), aim: "best" }, "restarts")),
   },
   /** Back to where `played` moves had been made, to play otherwise from there. */
   takeBack: {
@@ -112,6 +101,5 @@ export const playCommands = {
     },
   },
   chooseBoard: { run: (index) => chooseBoard(Number(index)) },
-  share: { enabled: hasGame, run: share },
   reload: { run: () => location.reload() },
 };

@@ -9,6 +9,7 @@ import { askSolver, isFollowing, keepingAim, markedChoice } from "../state/advic
 import { movesToCome, neededSearch, shownAdvice, stopSolver } from "../state/advice.js";
 import { boardOf, levelOf, withLevel } from "../state/game.js";
 import { adoptWatched, movesAhead, play, rewind, shownMoves, watch } from "../state/level.js";
+import { isPlaytest } from "../state/playtest.js";
 import { same } from "../state/values.js";
 import { hintWords } from "../state/words.js";
 import { set, state, update, whenever } from "../store.js";
@@ -117,22 +118,25 @@ async function downloadSteps() {
 const isInPlay = ({ position }) => Boolean(position && !position.ending);
 
 /** @type {(state: State) => boolean} */
+const canAsk = (now) => isInPlay(now) && !isPlaytest(now);
+
+/** @type {(state: State) => boolean} */
 const hasNextMove = (now) => !now.isMarking && movesToCome(now).length > 0;
 
 /** @type {Record<string, Command>} */
 export const solverCommands = {
   hint: {
-    enabled: isInPlay,
+    enabled: canAsk,
     keys: { play: ["h"] },
     run: () => update((now) => askSolver(now, "hint")),
   },
   step: {
-    enabled: isInPlay,
+    enabled: canAsk,
     keys: { play: ["."] },
     run: () => update((now) => askSolver(now, "step")),
   },
   solve: {
-    enabled: isInPlay,
+    enabled: canAsk,
     keys: { play: ["s"] },
     run: () =>
       update((now) => (now.solver === "solve" ? stopSolver(now) : askSolver(now, "solve"))),
@@ -154,7 +158,7 @@ export const solverCommands = {
     run: () => update((now) => askSolver(now, isFollowing(now) || !isInPlay(now) ? "off" : "hint")),
   },
 
-  follow: { enabled: isInPlay, keys: { play: ["m"] }, run: () => setFollowing(true) },
+  follow: { enabled: canAsk, keys: { play: ["m"] }, run: () => setFollowing(true) },
   stopFollowing: { keys: { guide: ["Escape"] }, run: () => setFollowing(false) },
   next: {
     enabled: hasNextMove,

@@ -8,6 +8,7 @@ import { paintCommands } from "./paint.js";
 import { pictureCommands } from "./picture.js";
 import { playCommands } from "./play.js";
 import { recentCommands } from "./recent.js";
+import { shareCommands } from "./share.js";
 import { solverCommands } from "./solver.js";
 
 /** @type {Record<string, Command>} */
@@ -19,6 +20,7 @@ export const commands = {
   ...recentCommands,
   ...pictureCommands,
   ...paintCommands,
+  ...shareCommands,
 };
 
 /** @type {(name: string, state: State) => boolean} */

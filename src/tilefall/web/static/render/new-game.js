@@ -7,6 +7,7 @@ import { SILENCE, busy } from "../state/status.js";
 import { capitalized, count } from "../state/values.js";
 import { paintStatus, renderPaint } from "./paint.js";
 import { checkRadio, radio, showIf, showMessage, showOffers, showRules } from "./parts.js";
+import { showTextToCopy } from "./parts.js";
 import { renderPicture } from "./picture.js";
 import { renderRecent } from "./recent.js";
 
@@ -32,6 +33,7 @@ export function renderNewGame(state) {
   let message = state.dialogMessage ?? tabStatus(state);
   if (message.tone === "busy") message = busy(state, message.text);
   showMessage("#new-status", message);
+  showTextToCopy("dialogToCopy", message);
   showOffers("#new-offers", message.offers);
 }
 

@@ -46,8 +46,8 @@ export function renderPaint(state) {
   showNumber(state, "target", painting.moves);
   setValue("boardName", painting.name);
   field("exact").checked = painting.exact;
-  for (const name of ["target", "exact"])
-    showLabelIf(name, ruleSetOf(menu, painting.rules)?.puzzle);
+  showLabelIf("target", ruleSetOf(menu, painting.rules)?.countsMoves);
+  showLabelIf("exact", ruleSetOf(menu, painting.rules)?.puzzle);
 
   const isReport = analysis && analysis.lines.length > 0;
   const report = isReport ? { ...SILENCE, text: analysis.lines.join("\n") } : analysis?.headline;

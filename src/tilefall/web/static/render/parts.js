@@ -14,6 +14,15 @@ export function showMessage(selector, { text, tone }) {
   $(selector).dataset.tone = tone;
 }
 
+/** @type {(name: string, message: Message) => void} */
+export function showTextToCopy(name, { toCopy }) {
+  const line = toCopy?.replaceAll("\n", " "); // a field would drop the breaks, and join words
+  showIf(`[name=${name}]`, line);
+  if (!line || field(name).value === line) return;
+  setValue(name, line);
+  field(name).select();
+}
+
 /** @type {(offer: Offer) => HTMLElement} */
 export function offerButton({ label, command, value = "" }) {
   return element("button", { "data-command": command, "data-value": String(value) }, label);

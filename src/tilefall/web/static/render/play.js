@@ -1,6 +1,6 @@
 // The game in play: the board, its figures, the buttons beside it, and Move by move.
 
-import { $, field, setOptions, setText, setValue, setVariables } from "../browser/dom.js";
+import { $, setOptions, setText, setVariables } from "../browser/dom.js";
 import { isFollowing, markedChoice, movesToCome, shownAdvice } from "../state/advice.js";
 import { PAINTED, boardOf, choicesAt, levelOf, movesTiles } from "../state/game.js";
 import { isBySolver, shownMoves } from "../state/level.js";
@@ -8,7 +8,7 @@ import { reviewStatus, standingOffers, status } from "../state/status.js";
 import { count, range, tileCount } from "../state/values.js";
 import { groupWords } from "../state/words.js";
 import { BoardView } from "./board.js";
-import { showIf, showMessage, showOffers } from "./parts.js";
+import { showIf, showMessage, showOffers, showTextToCopy } from "./parts.js";
 
 /** @typedef {import("./board.js").Mark} Mark */
 
@@ -25,6 +25,7 @@ export function renderPlay(state) {
   const { game, position, solver } = state;
   const following = isFollowing(state);
   document.body.classList.toggle("following", following);
+  for (const button of ["#hint", "#solve", "#step"]) showIf(button, !game?.playtest);
   showIf("#guide", following);
   showIf("#guide-buttons", following);
   setText($("#solve span"), solver === "solve" ? "Pause" : "Solve");
@@ -47,11 +48,7 @@ function renderMessages(state) {
   showMessage("#status", message);
   showMessage("#review", review);
   showIf("#unsaved", !state.saved.game);
-  showIf("[name=link]", message.link);
-  if (message.link && field("link").value !== message.link) {
-    setValue("link", message.link);
-    field("link").select();
-  }
+  showTextToCopy("toCopy", message);
   if (!state.dialog) setText($("#cursor-text"), state.announcement);
 
   // What comes later is added at the end, so that it moves no button.
@@ -60,7 +57,7 @@ function renderMessages(state) {
   const isPainted = game?.id === PAINTED;
   const isLastBoard = !game || game.index + 1 === game.boards.length;
   showIf("#edit", isPainted);
-  showIf("#follow", position && !position.ending);
+  showIf("#follow", position && !position.ending && !game?.playtest);
   showIf("#next", position?.ending && state.step === null && !isPainted);
   setText($("#next"), isLastBoard ? "Play another" : "Next board");
 }

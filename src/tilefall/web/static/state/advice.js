@@ -18,7 +18,7 @@ const wantsAdvice = (state) => (isFollowing(state) ? !state.isMarking : state.so
  */
 export function neededSearch(state) {
   const { game, position, longerSeconds } = state;
-  if (!game || !position || state.searchFailure) return null;
+  if (!game || !position || game.playtest || state.searchFailure) return null;
   const { board, moves, aim, advised, ahead, finished } = positionRequest(game);
   if (position.ending) {
     const isNeeded = moves.length > 0 && !position.review;

@@ -64,7 +64,8 @@ export function withOutcome(game, position) {
  * @type {(state: State) => boolean}
  */
 export function takesMoveLimit({ game, position }) {
-  return Boolean(position?.isPuzzle && game?.boards.length === 1 && game.id !== PAINTED);
+  const isDesigned = game?.id === PAINTED || game?.playtest;
+  return Boolean(position?.isPuzzle && game?.boards.length === 1 && !isDesigned);
 }
 
 /**

@@ -106,13 +106,14 @@ export function paintingOf({ columns, height, rules, name, moves, exact }, style
 
 /** @type {(menu: Menu, painting: Painting) => Board} */
 export function paintedBoard(menu, painting) {
-  const moves = ruleSetOf(menu, painting.rules)?.puzzle ? painting.moves : null;
+  const ruleSet = ruleSetOf(menu, painting.rules);
+  const moves = ruleSet?.countsMoves ? painting.moves : null;
   return {
     columns: gridOf(painting).map((column) => column.filter((color) => color !== null)),
     height: painting.height,
     rules: tidyRules(painting.rules),
     name: painting.name.trim(),
     moves,
-    exact: moves !== null && painting.exact,
+    exact: Boolean(ruleSet?.puzzle) && moves !== null && painting.exact,
   };
 }

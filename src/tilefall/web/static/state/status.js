@@ -3,10 +3,14 @@
 import { isFollowing, movesToCome, neededSearch, shownAdvice } from "./advice.js";
 import { levelOf, takesMoveLimit } from "./game.js";
 import { movesAhead, playedIn, shownMoves } from "./level.js";
+import { isPlaytest } from "./playtest.js";
 import { count } from "./values.js";
 
 /** @type {Message} */
 export const SILENCE = { text: "", tone: "" };
+
+const PLAYTEST =
+  "This is a playtest. When you stop, press Share to send the designer your results.";
 
 /** @type {(state: State, text: string) => Message} */
 export function busy({ isSlow, menu }, text) {
@@ -58,7 +62,7 @@ function adviceMessage(state, advice) {
 }
 
 /** @type {(state: State, position: Position) => Message} */
-function restingMessage(state, { ending, won, target, briefing }) {
+function restingMessage(state, { ending, won, target }) {
   const level = levelOf(state.game);
   const played = shownMoves(level).length;
   const canRetry = played > 0 && !won && !isFollowing(state);
@@ -67,7 +71,13 @@ function restingMessage(state, { ending, won, target, briefing }) {
   if (played && target && played >= target.moves) {
     return { text: "The target's moves are used up. Undo, or play on.", tone: "", offers };
   }
-  return { text: played ? "" : briefing, tone: "quiet" };
+  return { text: played ? "" : briefingOf(state), tone: "quiet" };
+}
+
+/** @type {(state: State) => string} */
+export function briefingOf(state) {
+  const briefing = state.position?.briefing ?? "";
+  return isPlaytest(state) ? `${briefing} ${PLAYTEST}` : briefing;
 }
 
 /**
@@ -78,6 +88,7 @@ export function reviewStatus(state) {
   const { position, searchFailure } = state;
   const isDue = position?.ending && state.step === null && shownMoves(levelOf(state.game)).length;
   if (!isDue) return SILENCE;
+  if (isPlaytest(state)) return { text: PLAYTEST, tone: "quiet" };
   if (searchFailure) {
     const offers = [{ label: "Compare again", command: "retrySearch" }];
     return { text: `No comparison with the solver. ${searchFailure}`, tone: "quiet", offers };

@@ -73,8 +73,8 @@ interface Message {
   text: string;
   tone: Tone;
   offers?: Offer[];
-  /** To be copied by hand. */
-  link?: string;
+  /** A text that the clipboard would not take, to be copied by hand. */
+  toCopy?: string;
 }
 
 /** A button that goes with a message. */
@@ -148,6 +148,8 @@ interface Game {
   spare?: boolean;
   /** It is shown move by move. */
   following?: boolean;
+  /** It came by a link for playtesters, so the solver is hidden. */
+  playtest?: boolean;
   /** From a screenshot: the game's name, and by color the picture of a tile. */
   title?: string;
   tiles?: Record<string, string>;
@@ -185,6 +187,8 @@ interface Level extends Line {
   /** All that the solver has found on this board. solving/record.py reads it. */
   record: Finding[];
   aim: Aim;
+  /** In a playtest, how often the player went back. */
+  counts?: { undos?: number; restarts?: number };
 }
 
 interface Finding {
@@ -213,7 +217,6 @@ interface Position {
   ending: string | null;
   won: boolean;
   isOwnBest: boolean;
-  link: string;
   aheadWords: string[];
   endsAhead: boolean;
   /** Each is null until the record has the searches that it needs. */
@@ -265,6 +268,8 @@ interface RuleSet {
   title: string;
   instructions: string;
   puzzle: boolean;
+  /** Whether a level may state a number of moves. */
+  countsMoves: boolean;
   sizes: Size[];
   size: Size;
   usualSize: Size;
@@ -287,6 +292,8 @@ interface Painting {
   exact: boolean;
   /** The colors that it came with, from a file or a game. */
   styles: Style[];
+  /** The designer's own keys from its file. See own_keys.py. */
+  keys?: string | null;
 }
 
 interface LevelSet {
