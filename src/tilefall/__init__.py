@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from tilefall.solving.answer import Solution
     from tilefall.solving.generate import generate
     from tilefall.solving.making import Puzzle
+    from tilefall.solving.ranking import RankedMove, rank_moves
+    from tilefall.solving.reviewing import ReviewedMove, review
     from tilefall.solving.solve import Progress, solve, solve_all
 
 # Imported on first use, since a contest answer needs none of them and its time is all start-up.
@@ -30,6 +32,8 @@ _LATER = {
     "solving.answer": ("Solution",),
     "solving.generate": ("generate",),
     "solving.making": ("Puzzle",),
+    "solving.ranking": ("RankedMove", "rank_moves"),
+    "solving.reviewing": ("ReviewedMove", "review"),
     "solving.solve": ("Progress", "solve", "solve_all"),
 }
 
@@ -42,7 +46,9 @@ __all__ = [
     "InputError",
     "Progress",
     "Puzzle",
+    "RankedMove",
     "Replay",
+    "ReviewedMove",
     "Solution",
     "Step",
     "TilefallError",
@@ -55,7 +61,9 @@ __all__ = [
     "parse",
     "parse_all",
     "play",
+    "rank_moves",
     "replay",
+    "review",
     "solve",
     "solve_all",
     "steps",

@@ -17,7 +17,6 @@ from tilefall.core.board import Board, Move, Moves, rules_of
 from tilefall.core.claims import Claim, Statement
 from tilefall.core.play import Replay, replay
 from tilefall.core.printing import name_text
-from tilefall.core.registry import rule_set
 from tilefall.core.search import Question
 from tilefall.core.words import plural
 from tilefall.errors import IllegalMoveError, InputError
@@ -80,7 +79,7 @@ class Verifier:
         """
         if claim.error is not None:
             return Verdict(False, f"it has an error in place of moves: {claim.error}")
-        if _has_other_rules(claim, board) and not self.rules:
+        if claim.has_other_rules(board) and not self.rules:
             reason = f"it is for {claim.rules} rules, not {board.rules}; --rules can allow that"
             return Verdict(False, reason)
         question = self._question(board, claim)
@@ -133,10 +132,6 @@ class Verifier:
         unchecked = _unchecked(question, claim, facts, proved)
         reason = question.rules.with_caveat("there is no solution, as a search proved.")
         return Verdict(True, reason.removesuffix("."), unchecked=unchecked)
-
-
-def _has_other_rules(claim: Claim, board: Board) -> bool:
-    return claim.rules is not None and rule_set(claim.rules) != rules_of(board)
 
 
 def _of_playtest(question: Question, game: Replay, claim: Claim) -> Verdict:
@@ -246,7 +241,7 @@ def _unchecked(
         for statement in claim.statements
         if statement.fact not in facts and (statement.fact, statement.value) not in agreed
     ]
-    if _has_other_rules(claim, board):
+    if claim.has_other_rules(board):
         names.append(f"its rules, {claim.rules}")
     if claim.penalties and question.penalty not in claim.penalties:
         names.append(f"its penalty, {claim.penalties[0]}")

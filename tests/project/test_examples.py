@@ -7,9 +7,11 @@ import sys
 
 import nbclient
 import nbformat
+import numpy as np
 import pytest
 
 import tilefall
+from tests.helpers import brute
 from tests.helpers.paths import ROOT
 from tilefall.engine import Position, beam
 
@@ -82,6 +84,16 @@ def test_the_benchmark_refuses_a_bad_answer(tmp_path, answer, message):
     done = compare(tmp_path, tmp_path / "bad.py")
     assert done.returncode and not done.stdout
     assert re.search(f"bad.py, board boards#1, seed 0: .*{message}\n$", done.stderr)
+
+
+def test_the_training_set_has_the_true_values_and_a_cost_for_each_tile(tmp_path):
+    command = [sys.executable, ROOT / "examples/training_set.py", tmp_path / "set.npz", "1"]
+    subprocess.run(command, check=True)
+    saved = np.load(tmp_path / "set.npz")
+    assert ((saved["boards"] == 0) == (saved["costs"] == -1)).all()
+    assert all((costs == 0).any() for costs in saved["costs"])
+    for cells, value in zip(saved["boards"][-4:], saved["values"][-4:], strict=True):
+        assert brute.fewest_moves([tuple(filter(None, column)) for column in cells.T]) == value
 
 
 def test_the_notebook_draws_a_board_a_solution_and_a_plot(tmp_path):

@@ -21,6 +21,7 @@ COMMANDS = (
     "solve",
     "read",
     "verify",
+    "review",
     "analyze",
     "show",
     "play",

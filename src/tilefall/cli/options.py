@@ -41,6 +41,16 @@ TimeOption = Annotated[
 ThreadsOption = Annotated[
     int | None, typer.Option("--threads", metavar="N", help="By default, all cores.")
 ]
+SeedOption = Annotated[
+    int,
+    typer.Option("--seed", metavar="N", help="Of the search's random choices.", show_default=False),
+]
+EffortOption = Annotated[
+    int | None,
+    typer.Option(
+        "--effort", metavar="N", help="Search N million positions: the same answer on any threads."
+    ),
+]
 FilesArgument = Annotated[
     list[str], typer.Argument(metavar="FILE...", help="Boards, or - for stdin.")
 ]

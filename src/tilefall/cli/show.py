@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tilefall.formats.document import Document
 
 Entries = list[Entry[Claim | None]]
+_PROOF_SECONDS = 3
 
 
 def command(
@@ -126,9 +127,28 @@ def _draw_one(entries: Entries, document: "Document", drawing: OutputFile) -> in
     def draw(board: Board, claim: Claim | None) -> None:
         is_page = drawing.name.lower().endswith(".html")
         tiles = own_tiles(document, rules_of(board)) if is_page else {}
-        drawing.write(picture(_line(board, claim), drawing.name, tiles))
+        line = _line(board, claim)
+        is_best = is_page and claim is not None and _is_proven_best(line, claim)
+        drawing.write(picture(line, drawing.name, tiles, is_best))
 
     return for_each_board(entries, draw)
+
+
+def _is_proven_best(line: Replay, claim: Claim) -> bool:
+    """A solution's word for that is not taken, but it is worth a search."""
+    if not any(each.fact == "proven" and each.value for each in claim.statements):
+        return False
+    from tilefall.solving.outlook import is_proven_best
+    from tilefall.solving.request import USUAL_MEMORY, limits_for, question_maker
+
+    board = line.boards[0]
+    # With an exact target every solution is the best, though it need not be the shortest.
+    ask = question_maker(None, claimed_penalty(board, claim), None, exact=False)
+    limits = limits_for(_PROOF_SECONDS, None, None, USUAL_MEMORY, 0)
+    try:
+        return is_proven_best(ask(board), line.moves, limits)
+    except InputError:  # the board is too large for the solver
+        return False
 
 
 def _draw_sheet(entries: Entries, drawing: OutputFile) -> int:

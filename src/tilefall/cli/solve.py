@@ -10,6 +10,7 @@ from tilefall.cli import say
 from tilefall.cli.batch import Entry, Paragraphs, boards_in, for_each_board, next_answer
 from tilefall.cli.interrupts import stop_on_signals
 from tilefall.cli.options import (
+    EffortOption,
     ExactOption,
     FilesArgument,
     FormatOption,
@@ -17,6 +18,7 @@ from tilefall.cli.options import (
     JsonOption,
     PenaltyOption,
     RulesOption,
+    SeedOption,
     ThreadsOption,
     TimeOption,
 )
@@ -47,11 +49,8 @@ def command(
     rules: RulesOption = None,
     time: TimeOption = None,
     threads: ThreadsOption = None,
-    seed: Annotated[int, _option("--seed", "N", "Of the search's random choices.")] = 0,
-    effort: Annotated[
-        int | None,
-        _option("--effort", "N", "Search N million positions: the same answer on any threads."),
-    ] = None,
+    seed: SeedOption = 0,
+    effort: EffortOption = None,
     as_json: JsonOption = False,
     goal: GoalOption = None,
     penalty: PenaltyOption = None,

@@ -7,7 +7,8 @@ beside the moves is a `Statement`, so that each is either checked or reported as
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tilefall.core.board import Moves
+from tilefall.core.board import Board, Moves, rules_of
+from tilefall.core.registry import rule_set
 
 # The facts that a statement can be about, besides the keys of `solve --json`, which name theirs.
 LENGTH = "number of moves"
@@ -51,3 +52,6 @@ class Claim:
     level: str | None = None
     # What a move's two numbers are. None is for plain moves with no header that says so.
     axes: Literal["x y", "row column"] | None = "x y"
+
+    def has_other_rules(self, board: Board) -> bool:
+        return self.rules is not None and rule_set(self.rules) != rules_of(board)

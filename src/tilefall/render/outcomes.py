@@ -59,6 +59,25 @@ def summary(line: Replay) -> str:
     return ", ".join(parts)
 
 
+def headline(line: Replay, is_best: bool = False, played: int = 0) -> str:
+    """The result by the rules' own measure, such as "16 moves, the fewest possible".
+
+    `is_best` says that no line does better. The first `played` moves are not counted.
+    """
+    end = line.board
+    rules = rules_of(end)
+    moves = plural(len(line.moves) - played, "more move" if played else "move")
+    fewest = ", the fewest possible" if is_best else ""
+    if line.score is not None:
+        most = ", the most possible" if is_best else ""
+        return f"{plural(line.score, 'point')}{most}"
+    if not end.cleared:
+        return f"{tiles_left(end.tiles_left)}{fewest}"
+    if rules.puzzle or rules.default_goal == "moves":
+        return f"{moves}{fewest}"
+    return f"Cleared in {moves}"
+
+
 def certainty(question: Question, answer: "Solution") -> str:
     """What the search proved of its answer, such as "Proven: the fewest moves."."""
     if not question.must_clear:

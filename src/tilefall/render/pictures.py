@@ -55,10 +55,10 @@ def sheet(boards: Sequence[Board], name: str) -> bytes:
     return marked(scene_svg(scene, plural(len(boards), "board")))
 
 
-def picture(line: Replay, name: str, tiles: Mapping[str, str] = {}) -> bytes:
+def picture(line: Replay, name: str, tiles: Mapping[str, str] = {}, is_best: bool = False) -> bytes:
     """The content of the file `name`: the line of play or, if it has no moves, its board.
 
-    `tiles` has the address of a picture for any color, with which a page is then drawn.
+    `tiles` and `is_best` are for a page, as in `guide_html`.
     """
     match Path(name).suffix.lower():
         case ".gif":
@@ -68,5 +68,5 @@ def picture(line: Replay, name: str, tiles: Mapping[str, str] = {}) -> bytes:
         case ".svg":
             return marked(line_svg(line))
         case ".html":
-            return marked(guide_html(line, tiles=tiles))
+            return marked(guide_html(line, tiles=tiles, is_best=is_best))
     raise InputError("a picture's name must end in .gif, .png, .svg or .html", name)
