@@ -6,14 +6,14 @@ import threading
 import numpy as np
 import pytest
 
+from tilefall.vision import fitting, signals
+from tilefall.vision.geometry import project
+from tilefall.vision.networks import Networks
+from tilefall.vision.signals import Mishap
 from training.reader import checkpoint
 from training.reader.drawing import art
 from training.reader.drawing.dice import Dice
 from training.reader.drawing.pictures import draw
-from training.reader.reading import fitting, signals
-from training.reader.reading.geometry import project
-from training.reader.reading.inference import Networks
-from training.reader.reading.signals import Mishap
 
 
 def missing(why):

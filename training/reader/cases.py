@@ -11,12 +11,12 @@ from tests.helpers import screenshots
 from tilefall.core.registry import rule_set
 from tilefall.formats.picture import hints
 from tilefall.vision.decode import decode, is_picture
+from tilefall.vision.signals import Mishap
 from tilefall.vision.values import Hints
 from training.reader.drawing.boards import EMPTY
 from training.reader.drawing.dice import Dice
 from training.reader.drawing.pictures import draw
 from training.reader.drawing.truth import Drawing
-from training.reader.reading.signals import Mishap
 
 
 class Case(NamedTuple):

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from tilefall.vision import signals
+from tilefall.vision.signals import Mark, Mishap, Spot
 from training.reader.drawing.boards import EMPTY
-from training.reader.reading import signals
-from training.reader.reading.signals import Mark, Mishap, Spot
-from training.reader.samples import FinderBatch, ReaderBatch
+from training.reader.samples import CompassBatch, FinderBatch, ReaderBatch
 
 _ANCHORS = 48  # tiles of a window that every tile is compared with
 _MOST_KINDS = 10
@@ -40,6 +40,10 @@ def finder_losses(out: Tensor, batch: FinderBatch) -> dict[str, Tensor]:
         "phase": _weighted_mean(phase_errors, weights),
         "size": _weighted_mean(size_errors, weights),
     }
+
+
+def compass_losses(out: Tensor, batch: CompassBatch) -> dict[str, Tensor]:
+    return {"turn": functional.cross_entropy(out, batch.quarters)}
 
 
 def reader_losses(out: tuple[Tensor, Tensor, Tensor], batch: ReaderBatch) -> dict[str, Tensor]:

@@ -1,6 +1,6 @@
-"""The two networks in PyTorch. `reading/inference.py` is the same in NumPy.
+"""The three networks in PyTorch. The package's vision/networks.py is the same in NumPy.
 
-Both take pixels as (batch, row, column, channel). They have few kinds of layer, so that all
+All take pixels as (batch, row, column, channel). They have few kinds of layer, so that all
 their work is matrix products: convolutions, ReLU, layer norm and attention.
 """
 
@@ -10,10 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.reader.reading.signals import CELL, HEADS, KIND_SIZE, STRIDE, Mark, Mishap, Spot
+from tilefall.vision.signals import CELL, HEADS, KIND_SIZE, STRIDE, Mark, Mishap, Spot
 
 FINDER_WIDTHS = 32, 48, 64, 96  # channels at 4, 8, 16 and 32 pixels a step
 READER_WIDTH, READER_BLOCKS = 96, 5
+COMPASS_WIDTHS = 16, 32, 48, 64  # channels at 2, 4, 8 and 16 pixels a step
 
 
 def _same(before: int, after: int) -> nn.Conv2d:
@@ -121,8 +122,28 @@ class Reader(nn.Module):
         return out[..., : len(Mark)], out[..., len(Mark) :], self.whole_out(whole).float()
 
 
+class Compass(nn.Module):
+    """Says which way is up in a whole picture, from its text, its icons and its light."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        pairs = list(pairwise(COMPASS_WIDTHS))
+        self.stem = _strided(4, COMPASS_WIDTHS[0], 2)
+        self.down = nn.ModuleList(_strided(fine, coarse, 2) for fine, coarse in pairs)
+        self.same = nn.ModuleList(_same(coarse, coarse) for _, coarse in pairs)
+        self.out = nn.Conv2d(COMPASS_WIDTHS[-1], 4, 1)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        """Log weights for 0 to 3 quarter turns. The places that show the most count the most."""
+        x = self.stem(pixels.permute(0, 3, 1, 2)).relu()
+        for down, same in zip(self.down, self.same, strict=True):
+            x = down(x).relu()
+            x = x + same(x).relu()
+        return self.out(x).float().logsumexp((2, 3))
+
+
 def new_networks() -> nn.ModuleDict:
-    networks = nn.ModuleDict({"finder": Finder(), "reader": Reader()})
+    networks = nn.ModuleDict({"finder": Finder(), "reader": Reader(), "compass": Compass()})
     for name, layer in networks.named_modules():
         if isinstance(layer, nn.Conv2d) and not name.endswith("out"):
             nn.init.kaiming_normal_(layer.weight, a=1)

@@ -7,8 +7,8 @@ from far fewer samples that way.
 import torch
 from torch import Tensor, nn
 
-MUON_RATE, MUON_DECAY, MOMENTUM = 0.006, 0.03, 0.95
-ADAM_RATE, ADAM_DECAY = 1.5e-3, 0.01
+MUON_RATE, MUON_DECAY, MOMENTUM = 0.0025, 0.04, 0.95
+ADAM_RATE, ADAM_DECAY = 7e-4, 0.01
 _NEWTON_SCHULZ = 3.4445, -4.775, 2.0315  # a polynomial that pushes singular values toward 1
 
 

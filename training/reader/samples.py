@@ -8,17 +8,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from tilefall.vision import signals
+from tilefall.vision.geometry import Matrix, pitch, project, scaling, shift
+from tilefall.vision.signals import CELL, FINDER_PITCH, STRIDE, Mishap
 from training.reader.drawing.boards import EMPTY
 from training.reader.drawing.dice import Dice
 from training.reader.drawing.pictures import draw
 from training.reader.drawing.truth import Drawing
-from training.reader.reading import signals
-from training.reader.reading.geometry import Matrix, pitch, project, resample, scaling, shift
-from training.reader.reading.signals import CELL, FINDER_PITCH, STRIDE, Mishap
+from training.reader.resampling import resample
 
 POOL = 600  # drawings kept, so that the views of one are far apart
 VIEWS = 7  # of each drawing, on average; a drawing costs more than a view
 FINDER_SIDE, FINDER_BATCH = 160, 16
+COMPASS_SIDE, COMPASS_BATCH = 144, 24
 READER_BATCH = 2600  # cells
 # A window's sides are rounded up to these, since each new shape of batch is compiled anew.
 WINDOW_SIDES = 7, 9, 11, 13, 15, 18, 22
@@ -42,6 +44,11 @@ class ReaderBatch(NamedTuple):
     walls: Tensor  # left and right
     mishaps: Tensor
     fits: Tensor  # whether the lattice is right; if not, only the mishaps are judged
+
+
+class CompassBatch(NamedTuple):
+    pixels: Tensor
+    quarters: Tensor  # turns counterclockwise
 
 
 class Window(NamedTuple):
@@ -76,6 +83,12 @@ def finder_batches(pool: Pool) -> Iterator[FinderBatch]:
     while True:
         views = [finder_view(pool.pick(), pool.dice) for _ in range(FINDER_BATCH)]
         yield FinderBatch(*_stacked(views, pool.dice))
+
+
+def compass_batches(pool: Pool) -> Iterator[CompassBatch]:
+    while True:
+        views = [compass_view(pool.pick(), pool.dice) for _ in range(COMPASS_BATCH)]
+        yield CompassBatch(*_stacked(views, pool.dice))
 
 
 def reader_batches(pool: Pool, cells: int = READER_BATCH) -> Iterator[ReaderBatch]:
@@ -145,6 +158,18 @@ def finder_view(drawing: Drawing, dice: Dice) -> tuple[np.ndarray, ...]:
             counts[:, ::-1],
         )
     return pixels, places, tiles, counts
+
+
+def compass_view(drawing: Drawing, dice: Dice) -> tuple[np.ndarray, ...]:
+    """A square of the picture, most often from its top or its bottom, where the text is."""
+    width, height = drawing.image.size
+    step = dice.log_uniform(0.8, 2.4)
+    side = step * COMPASS_SIDE
+    left = dice.uniform(-0.1 * side, width - 0.9 * side)
+    top = dice.one_of(0, height - side, dice.uniform(0, height - side)) + dice.gauss(0, side / 10)
+    pixels = resample(drawing.image, scaling(step, step, left, top), COMPASS_SIDE, COMPASS_SIDE)
+    quarters = dice.randrange(4)
+    return np.rot90(pixels, quarters), np.array((drawing.quarters + quarters) % 4)
 
 
 def choose_window(drawing: Drawing, dice: Dice) -> Window:

@@ -31,8 +31,8 @@ from training.reader.optimizer import Optimizer
 BUDGET = 1000  # CPU minutes in all
 COOL_DOWN = 0.25  # the last share of the budget, in which the rate falls to nothing
 WARM_UP = 100  # steps, after every start
-FINDER_SHARE = 0.3  # of the time
-AVERAGED_STEPS = 400
+SHARES = {"finder": 0.18, "reader": 0.67, "compass": 0.15}  # of the time
+AVERAGED_STEPS = 800
 SAVE_MINUTES = 2
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
@@ -79,21 +79,24 @@ def train(path: Path, budget: float, minutes: float, stop: threading.Event) -> N
     """Go on for `minutes` of CPU time, or until the `budget` of all runs together is spent."""
     networks, progress = _resumed(path)
     pool = samples.Pool(progress.drawings)
-    finder = Learner(networks["finder"], samples.finder_batches(pool), losses.finder_losses)
-    reader = Learner(networks["reader"], samples.reader_batches(pool), losses.reader_losses)
+    learners = {
+        "finder": Learner(networks["finder"], samples.finder_batches(pool), losses.finder_losses),
+        "reader": Learner(networks["reader"], samples.reader_batches(pool), losses.reader_losses),
+        "compass": Learner(
+            networks["compass"], samples.compass_batches(pool), losses.compass_losses
+        ),
+    }
     end = min(budget, progress.minutes + minutes)
     print(f"{max(0, budget - progress.minutes):.0f} of {budget:.0f} CPU minutes to go", flush=True)
     origin = process_time() / 60 - progress.minutes
     while progress.minutes < end and not stop.is_set():
         next_save = min(end, progress.minutes + SAVE_MINUTES)
         while progress.minutes < next_save and not stop.is_set():
-            if finder.seconds <= FINDER_SHARE * (finder.seconds + reader.seconds):
-                progress.finder_samples += finder.step(pace(progress.minutes, budget))
-            else:
-                progress.reader_samples += reader.step(pace(progress.minutes, budget))
+            name = min(learners, key=lambda name: learners[name].seconds / SHARES[name])
+            progress.samples[name] += learners[name].step(pace(progress.minutes, budget))
             progress.minutes = process_time() / 60 - origin
         progress.drawings = pool.drawn
-        _save(path, finder, reader, progress)
+        _save(path, learners, progress)
 
 
 def _resumed(path: Path) -> tuple[nn.ModuleDict, Progress]:
@@ -106,18 +109,15 @@ def _resumed(path: Path) -> tuple[nn.ModuleDict, Progress]:
     return networks, progress
 
 
-def _save(path: Path, finder: Learner, reader: Learner, progress: Progress) -> None:
-    state = nn.ModuleDict({"finder": finder.average, "reader": reader.average}).state_dict()
+def _save(path: Path, learners: dict[str, Learner], progress: Progress) -> None:
+    state = nn.ModuleDict({name: each.average for name, each in learners.items()}).state_dict()
     checkpoint.save(path, {name: tensor.numpy() for name, tensor in state.items()}, progress)
-    recent = finder.recent | reader.recent
-    print(
-        f"{progress.minutes:.1f} min, {progress.drawings} drawings,",
-        f"{progress.finder_samples} + {progress.reader_samples} samples;",
-        ", ".join(f"{name} {fmean(values):.4f}" for name, values in recent.items()),
-        flush=True,
-    )
-    finder.recent.clear()
-    reader.recent.clear()
+    print(f"{progress.minutes:.1f} min, {progress.drawings} drawings", end="")
+    for name, learner in learners.items():
+        means = (f"{part} {fmean(values):.4f}" for part, values in learner.recent.items())
+        print(f"; {name}, {progress.samples[name]} samples:", *means, end="")
+        learner.recent.clear()
+    print(flush=True)
 
 
 def _tune_process() -> None:
@@ -133,7 +133,7 @@ def _tune_process() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--checkpoint", type=Path, default=checkpoint.COMMITTED)
+    parser.add_argument("--checkpoint", type=Path, default=checkpoint.UNFINISHED)
     parser.add_argument("--budget", type=float, default=BUDGET, help="CPU minutes of all runs")
     parser.add_argument("--minutes", type=float, default=float("inf"), help="of this run")
     options = parser.parse_args()

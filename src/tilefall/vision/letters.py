@@ -13,6 +13,7 @@ _TINTS = {
 }  # fmt: skip
 _SPARE = [c for c in string.ascii_lowercase[::-1] + string.digits if c not in _TINTS]
 MAX_COLORS = len(_TINTS) + len(_SPARE)
+_LEAST_WEIGHT = 25  # of a gray pixel, where a pure hue has 255 more
 
 
 def _place(hue: float, saturation: float, value: float) -> np.ndarray:
@@ -21,8 +22,23 @@ def _place(hue: float, saturation: float, value: float) -> np.ndarray:
     return np.array([radius * np.cos(angle), radius * np.sin(angle), 0.3 * saturation, 0.7 * value])
 
 
-def letters(colors: np.ndarray) -> list[str]:
-    """A different letter for each RGB color. The closest matches choose first."""
+def _eye_colors(patches: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The color that a person would call each kind by.
+
+    The pixels that count are in the tile's middle, are vivid, and differ between the kinds. So a
+    plate or a background that all kinds share does not, and neither does a gem's white shine.
+    """
+    looks = np.array([patches[labels == kind].mean(axis=0) for kind in range(labels.max() + 1)])
+    bell = np.hanning(looks.shape[1] + 2)[1:-1]
+    vividness = np.ptp(looks, axis=3) + _LEAST_WEIGHT
+    contrast = looks.std(axis=0).max(axis=2) + 1
+    weights = (np.outer(bell, bell) * vividness * contrast)[..., None]
+    return (looks * weights).sum(axis=(1, 2)) / weights.sum(axis=(1, 2))
+
+
+def letters(patches: np.ndarray, labels: np.ndarray) -> list[str]:
+    """A different letter for each kind, from its tiles' pixels. The best matches choose first."""
+    colors = _eye_colors(patches, labels)
     wishes = []
     for number, color in enumerate(colors):
         hue, saturation, value = colorsys.rgb_to_hsv(*color / 255)

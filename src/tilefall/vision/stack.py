@@ -1,148 +1,150 @@
-"""Which cells hold tiles. Tiles repeat, have edges, and rest on one floor or on each other."""
+"""Reading the cells of a lattice, and finding the stack of tiles among them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from tilefall.vision.cells import (
-    ABOVE,
-    ALIKE,
-    BELOW,
-    DULL,
-    LEFT,
-    RIGHT,
-    Cells,
-    chroma,
-    distance,
-    neighbors,
-)
-from tilefall.vision.clues import Kinds
-from tilefall.vision.lattice import Lattice
+from tilefall.vision.fitting import Fit
+from tilefall.vision.geometry import Matrix, corners, project, scaling, shift
+from tilefall.vision.image import Image
+from tilefall.vision.networks import Networks
+from tilefall.vision.signals import CELL, Mark
 from tilefall.vision.values import Size
 
-_GAP_COST = 0.4  # of an empty column inside the stack, in tiles
-_REACH = 4  # further empty columns that a sure tile is worth
-_KIND_COST = 0.7  # the first tile of a kind says little, as anything looks like itself
-_SURE = 3  # log odds
+MOST_CELLS = 4096  # of a board; the time and the memory grow with their square
+_MARGIN = 2  # cells around the stack that the reader must see
+_SHORTEST_WINDOW = 7
+_WIDENINGS = 3
+_CERTAIN = 100  # log odds
+_MIRRORED_MARKS = [Mark.TILE, Mark.UNREADABLE, Mark.RIGHT_WALL, Mark.LEFT_WALL, Mark.SELECTED]
 
 
 @dataclass(frozen=True)
 class Stack:
-    cells: Cells
-    tiles: np.ndarray  # whether each cell holds a tile
-    doubtful: np.ndarray  # whether that might be wrong
-    worth: float  # about the number of tiles that repeat an earlier one
-    overhang: float = 0  # about how many more tiles would stand if the picture were turned
+    """What the reader says of a window of cells. The arrays are by row from the top."""
+
+    lattice: Matrix  # from the window's cells to the picture's pixels
+    edges: np.ndarray  # the picture's left, top, right and bottom, in the window's cells
+    pixels: np.ndarray
+    marks: np.ndarray
+    vectors: np.ndarray  # one set for the window, and one for its mirror image
+    mishaps: np.ndarray
+    floor: int | None = None  # the line that the tiles stand on, if the user has said so
+
+    @cached_property
+    def tiles(self) -> np.ndarray:
+        """The likeliest set of columns that stand on one floor, so that no tile floats."""
+        odds = self.marks[..., Mark.TILE]
+        above = np.pad(odds.cumsum(axis=0), ((1, 0), (0, 0)))
+        gains = above - np.minimum.accumulate(above)  # of the best column that ends at each line
+        floor = self.floor or int(gains.sum(axis=1).argmax())
+        rows = np.arange(len(odds))[:, None]
+        return (above[: floor + 1].argmin(axis=0) <= rows) & (rows < floor)
 
     @property
-    def count(self) -> int:
-        return int(self.tiles.sum())
+    def columns(self) -> range:
+        return _span(self.tiles.nonzero()[1])
 
     @property
-    def spread(self) -> float:
-        """How many levels the tiles that repeat stray from the mean of their kind."""
-        looks, kinds = self.cells.looks[self.tiles], self.cells.kinds[self.tiles]
-        copies = (looks[kinds == kind] for kind in np.flatnonzero(np.bincount(kinds) > 1))
-        gaps = [distance(group, group.mean(axis=0)) for group in copies]
-        return float(np.concatenate(gaps).mean()) if gaps else ALIKE / 2
-
-    @property
-    def span(self) -> tuple[range, range]:
-        """The columns and the rows that the tiles reach."""
-        rows, columns = np.nonzero(self.tiles)
-        return range(columns.min(), columns.max() + 1), range(rows.min(), rows.max() + 1)
-
-    @property
-    def size(self) -> Size:
-        columns, rows = self.span
-        return len(columns), len(rows)
+    def rows(self) -> range:
+        return _span(self.tiles.nonzero()[0])
 
     @property
     def is_full(self) -> bool:
-        return self.count == math.prod(self.size)
+        return self.tiles.sum() == len(self.columns) * len(self.rows)
 
     @property
-    def lattice(self) -> Lattice:
-        return self.cells.lattice.part(*self.span)
+    def rooms(self) -> np.ndarray:
+        """The cells from the stack to the picture's left, top, right and bottom."""
+        sides = self.columns.start, self.rows.start, self.columns.stop, self.rows.stop
+        return (self.edges - sides) * (-1, -1, 1, 1)
+
+    @property
+    def outline(self) -> np.ndarray:
+        """The corners of the stack, in pixels."""
+        lattice = self.lattice @ shift(self.columns.start, self.rows.start)
+        return corners(lattice, len(self.columns), len(self.rows))
+
+    def fits_in(self, columns: range, rows: range) -> bool:
+        return set(self.columns) <= set(columns) and set(self.rows) <= set(rows)
+
+    def patches(self) -> np.ndarray:
+        """The pixels of each tile."""
+        rows, columns = self.tiles.shape
+        cells = self.pixels[..., :3].reshape(rows, CELL, columns, CELL, 3).swapaxes(1, 2)
+        return cells[self.tiles].astype(np.float32)
 
 
-def _heaviest(weights: np.ndarray, is_framed: bool) -> np.ndarray:
-    """The stack of cells with the greatest total weight. Framed, it stands on the last row."""
-    rows, columns = weights.shape
-    above = np.vstack([np.zeros(columns), weights.cumsum(axis=0)])
-    gains = (above - np.minimum.accumulate(above))[1:]  # by floor, of each column's best height
-    floor, first, last = rows - 1, 0, columns
-    if not is_framed:
-        sums = np.pad(np.where(gains > 0, gains, -_GAP_COST).cumsum(axis=1), ((0, 0), (1, 0)))
-        runs = sums - np.minimum.accumulate(sums, axis=1)
-        floor, last = divmod(int(runs.argmax()), columns + 1)
-        first = int(sums[floor, : last + 1].argmin())
-    tiles = np.zeros(weights.shape, bool)
-    for column in range(first, last):
-        tiles[above[: floor + 2, column].argmin() : floor + 1, column] = True
-    return tiles
+def _span(indexes: np.ndarray) -> range:
+    return range(indexes.min(), indexes.max() + 1)
 
 
-def could_rest(tiles: np.ndarray) -> np.ndarray:
-    """The cells on a tile, and those beside one on the floor."""
-    near, floor = neighbors(tiles, 0), np.nonzero(tiles)[0].max()
-    places = near[..., BELOW]
-    places[floor] = near[floor, :, LEFT] | near[floor, :, RIGHT]
-    return places
-
-
-def _doubts(tiles: np.ndarray, odds: np.ndarray, least: np.ndarray) -> np.ndarray:
-    """Tiles that look little like one, and cells beside the stack with more than `least` odds."""
-    missed = could_rest(tiles) & (odds > least)
-    floating = neighbors(tiles, 0).any(axis=2) & (odds > _SURE)
-    return np.where(tiles, odds < _SURE / 3, missed | floating)
-
-
-def _copies(cells: Cells, tiles: np.ndarray) -> np.ndarray:
-    """Cells by the stack that copy a tile, or strips of tiles: with no edges, or off the grid."""
-    copies = neighbors(tiles, 0).any(axis=2) & ~tiles
-    known = cells.patches[tiles][np.unique(cells.kinds[tiles], return_index=True)[1]]
-    patches = cells.patches[copies]
-    is_twin = distance(patches[:, None], known).mean(axis=2).min(axis=1) < ALIKE / 2
-    strips = patches[:, :, 2:-2]
-    gaps = distance(strips[:, :, None], np.concatenate(known[:, :, 2:-2])).min(axis=2)
-    is_drawn = strips.std(axis=2).max(axis=2) > ALIKE / 2
-    copies[copies] = is_twin | (((gaps < ALIKE / 2) & is_drawn).mean(axis=1) > 0.3)
-    return copies
-
-
-def _slots(cells: Cells, tiles: np.ndarray) -> np.ndarray:
-    """Dull tiles that only level off the stack: many, none under another kind, none left open."""
-    kinds, above = cells.kinds, cells.kinds_around(tiles)[..., ABOVE]
-    is_top = np.arange(len(tiles))[:, None] == np.nonzero(tiles)[0].min()
-    is_tile = tiles & ~is_top & (above != kinds) | tiles & (chroma(cells.middles) > DULL)
-    slots = tiles & ~np.isin(kinds, kinds[is_tile])
-    return slots & (np.count_nonzero(slots & is_top) > 2)
-
-
-def find_stack(cells: Cells, is_framed: bool = False) -> Stack | None:
-    """The tiles among the cells. `is_framed` says that the cells are just the board's."""
-    kinds = Kinds(cells)
-    likely = kinds.likely[cells.kinds]
-    tiles = _heaviest(np.select([likely, kinds.shaped[cells.kinds]], [1, -0.3], -1), is_framed)
-    for _ in range(2):  # each guess tells better what a tile looks like
-        if not (tiles & likely).any():
+def read_stack(picture: Image, networks: Networks, fit: Fit, width: int) -> Stack | None:
+    """Read a window that holds the stack, and any board of `width` columns around it."""
+    edges = _edges(picture, fit)
+    first, stop = _window(fit.cells.min(axis=1), fit.cells.max(axis=1) + 1, width, edges, _MARGIN)
+    for _ in range(_WIDENINGS):
+        if (stop - first - 2 * (_MARGIN + 1)).prod() > MOST_CELLS:
             return None
-        odds = kinds.odds(tiles)
-        weights = np.clip(odds / _SURE, -1, 1)
-        # A known tile on the floor belongs to the board, even across many empty columns.
-        floor, is_known = np.nonzero(tiles)[0].max(), np.isin(cells.kinds, cells.kinds[tiles])
-        pull = np.zeros(tiles.shape)
-        pull[floor] = _REACH * _GAP_COST * (is_known & (odds > _SURE))[floor]
-        tiles = _heaviest(weights + pull, is_framed)
-    if not tiles.any():
-        return None
-    worth = weights[tiles].sum() - _KIND_COST * len(np.unique(cells.kinds[tiles & (odds > 0)]))
-    repeats = np.bincount(cells.kinds.ravel()) > 1
-    least = -_SURE * np.select([repeats & kinds.stands_out, repeats], [2, 0.75], 0.5)
-    least = np.where(_copies(cells, tiles), -np.inf, least[cells.kinds])
-    doubtful = _doubts(tiles, odds, least) | _slots(cells, tiles)
-    turned = (np.rot90(weights, turns) for turns in range(4))
-    upright, *others = (each[_heaviest(each, False)].sum() for each in turned)
-    return Stack(cells, tiles, doubtful, float(worth), float(max(others) - upright))
+        lattice = fit.lattice @ shift(*first)
+        stack = _read(picture, networks, lattice, stop - first, edges - np.tile(first, 2))
+        if not stack.tiles.any():
+            return None
+        corner = first + np.array([stack.columns.start, stack.rows.start])
+        ends = corner, corner + np.array([len(stack.columns), len(stack.rows)])
+        least_first, least_stop = _window(*ends, width, edges, 1, shortest=0)
+        if (first <= least_first).all() and (stop >= least_stop).all():
+            return stack
+        wider_first, wider_stop = _window(*ends, width, edges, _MARGIN + 1)
+        first, stop = np.minimum(first, wider_first), np.maximum(stop, wider_stop)
+    return None
+
+
+def read_grid(picture: Image, networks: Networks, lattice: Matrix, size: Size) -> Stack:
+    """Read a picture that is exactly a board of this size."""
+    edges = np.array([0, 0, *size])
+    first, stop = _window(edges[:2], edges[2:], 0, edges, _MARGIN)
+    edges = edges - np.tile(first, 2)
+    stack = _read(picture, networks, lattice @ shift(*first), stop - first, edges)
+    left, top, right, bottom = edges
+    marks = stack.marks.copy()
+    marks[..., Mark.TILE] = -_CERTAIN
+    marks[top:bottom, left:right] = stack.marks[top:bottom, left:right]
+    return replace(stack, marks=marks, floor=int(bottom))
+
+
+def _edges(picture: Image, fit: Fit) -> np.ndarray:
+    """The picture's edges in cells, straight out from the middle of the tiles."""
+    x, y = project(fit.lattice, *fit.cells.mean(axis=1) + 0.5)
+    xs, ys = np.array([0, x, picture.width, x]), np.array([y, 0, y, picture.height])
+    return project(np.linalg.inv(fit.lattice), xs, ys)[[0, 1, 0, 1], range(4)]
+
+
+def _window(
+    first: np.ndarray,
+    stop: np.ndarray,
+    width: int,
+    edges: np.ndarray,
+    margin: int,
+    shortest: int = _SHORTEST_WINDOW,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Cells around a stack. They go just far enough past an edge of the picture to show it."""
+    around = np.array([max(margin, width - (stop[0] - first[0]) + 1), margin])
+    first = np.maximum(first - around, [math.floor(edge - 0.5) for edge in edges[:2]])
+    stop = np.minimum(stop + around, [math.ceil(edge + 0.5) for edge in edges[2:]])
+    lacking = np.maximum(0, shortest - (stop - first))
+    return first - (lacking + 1) // 2, stop + lacking // 2
+
+
+def _read(
+    picture: Image, networks: Networks, lattice: Matrix, size: np.ndarray, edges: np.ndarray
+) -> Stack:
+    """The window is read as it is and mirrored, and the odds are averaged."""
+    pixels = picture.resampled(lattice @ scaling(1 / CELL, 1 / CELL), *(size * CELL).tolist())
+    marks, vectors, mishaps = networks.read(pixels)
+    other_marks, other_vectors, other_mishaps = networks.read(pixels[:, ::-1])
+    marks = (marks + other_marks[:, ::-1, _MIRRORED_MARKS]) / 2
+    both = np.stack([vectors, other_vectors[:, ::-1]])
+    return Stack(lattice, edges, pixels, marks, both, (mishaps + other_mishaps) / 2)

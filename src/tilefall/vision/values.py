@@ -1,9 +1,12 @@
 """What goes into the reader, and what comes out."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tilefall.errors import InputError
+
+if TYPE_CHECKING:
+    from tilefall.vision.geometry import Matrix
 
 Cell = tuple[int, int]  # x from the left, y from the bottom
 Size = tuple[int, int]  # columns and rows
@@ -39,10 +42,11 @@ class Doubt(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """A board as seen. `rows` run from the top, a letter a cell or "." if empty, and fill `box`."""
+    """A board as seen. `rows` run from the top, with a letter a cell or "." if it is empty."""
 
     rows: tuple[str, ...]
-    box: Box
+    lattice: "Matrix"  # from the columns and rows of `rows` to the pixels of the `Image`
+    box: Box  # around the board
     room: float  # the picture's width, in cells
     doubts: tuple[Doubt, ...]
 

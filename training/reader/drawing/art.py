@@ -9,24 +9,36 @@ from PIL.Image import Resampling
 
 from training.reader.drawing.dice import Dice
 
-PACKAGES = ("fonts-dejavu-core", "fonts-liberation", "fonts-noto-color-emoji", "fonts-wqy-microhei")
-_FOLDER = Path("/usr/share/fonts/truetype")
-_EMOJI_FONT = "noto/NotoColorEmoji.ttf"
-_CHINESE_FONT = "wqy/wqy-microhei.ttc"
+_FOLDER = Path("/usr/share/fonts")
+_EMOJI_FONT = "truetype/noto/NotoColorEmoji.ttf"
+_CHINESE_FONT = "truetype/wqy/wqy-microhei.ttc"
 LATIN_FONTS = (
-    "dejavu/DejaVuSans.ttf",
-    "dejavu/DejaVuSans-Bold.ttf",
-    "dejavu/DejaVuSansMono.ttf",
-    "dejavu/DejaVuSansMono-Bold.ttf",
-    "dejavu/DejaVuSerif-Bold.ttf",
-    "liberation/LiberationMono-Regular.ttf",
-    "liberation/LiberationSans-Regular.ttf",
-    "liberation/LiberationSans-Bold.ttf",
-    "liberation/LiberationSans-BoldItalic.ttf",
-    "liberation/LiberationSansNarrow-Bold.ttf",
-    "liberation/LiberationSerif-Regular.ttf",
-    "liberation/LiberationSerif-Bold.ttf",
+    "truetype/dejavu/DejaVuSans.ttf",
+    "truetype/dejavu/DejaVuSans-Bold.ttf",
+    "truetype/dejavu/DejaVuSansMono.ttf",
+    "truetype/dejavu/DejaVuSansMono-Bold.ttf",
+    "truetype/dejavu/DejaVuSerif-Bold.ttf",
+    "truetype/liberation/LiberationMono-Regular.ttf",
+    "truetype/liberation/LiberationSans-Regular.ttf",
+    "truetype/liberation/LiberationSans-Bold.ttf",
+    "truetype/liberation/LiberationSans-BoldItalic.ttf",
+    "truetype/liberation/LiberationSansNarrow-Bold.ttf",
+    "truetype/liberation/LiberationSerif-Regular.ttf",
+    "truetype/liberation/LiberationSerif-Bold.ttf",
+    "truetype/play/Play-Bold.ttf",
+    "truetype/quicksand/Quicksand-Medium.ttf",
+    "truetype/terminus/TerminusTTF-4.46.0.ttf",
+    "opentype/bebas-neue/BebasNeue-Bold.otf",
+    "opentype/comic-neue/ComicNeue-Bold.otf",
+    "opentype/league-spartan/LeagueSpartan-Black.otf",
+    "opentype/lobster/lobster.otf",
 )
+PACKAGES = (
+    *("fonts-dejavu-core", "fonts-liberation", "fonts-play", "fonts-quicksand", "fonts-terminus"),
+    *("fonts-bebas-neue", "fonts-comic-neue", "fonts-league-spartan", "fonts-lobster"),
+    *("fonts-noto-color-emoji", "fonts-wqy-microhei"),
+)
+_CYRILLIC_FONTS = LATIN_FONTS[:13]
 SYMBOL_FONT = LATIN_FONTS[1]
 SYMBOLS = "★☆♥♦♣♠●○■□▲▼◆◇✚✖✿❀☀☂☾♪♫⚡☘✈⚓⚙☯☢❄✦✪♛♞☺"
 CONTROLS = "←→↶↷⟳☰✕✓⚙▶◀■?+★♥⌂♪⋮"
@@ -43,10 +55,10 @@ _LEAST_INK = 0.3  # the share of its square that an emoji must cover to serve as
 _WORDS = (
     "Score Level Time Moves Best Target Stage Undo Redo Menu Game File Edit View Help Options "
     "Pause Restart Hint Play Quit Settings Points Tiles Left Bonus Next New High Total Sound Back "
-    "the and you tap click group to of clear blocks remaining selected Punkte Spiel Niveau Poeng "
-    "Очки Уровень Игра Ходы"
+    "the and you tap click group to of clear blocks remaining selected Punkte Spiel Niveau Poeng"
 )
-_PHRASES = 3000
+_RUSSIAN_WORDS = "Очки Уровень Игра Ходы Счёт Рекорд Новая Меню Время Назад Помощь Цель"
+_PHRASES = 12_000
 _TEXT_POINTS = 28
 
 
@@ -103,10 +115,18 @@ def _phrase(number: int) -> tuple[str, str]:
     if dice.chance(0.12):
         letters = (chr(dice.randrange(0x4E00, 0x7000)) for _ in range(dice.randint(1, 6)))
         return "".join(letters), _CHINESE_FONT
-    word, other = dice.sample(_WORDS.split(), 2)
+    words, fonts = dice.sample(_WORDS.split(), 2), LATIN_FONTS
+    if dice.chance(0.07):
+        words, fonts = dice.sample(_RUSSIAN_WORDS.split(), 2), _CYRILLIC_FONTS
+    elif dice.chance(0.5):  # made-up words, so that no network can learn the list by heart
+        letters = _WORDS.replace(" ", "").lower()
+        words = ["".join(dice.choices(letters, k=dice.randint(2, 8))).title() for _ in words]
+    word, other = words
     count = int(dice.log_uniform(1, 99999))
-    text = dice.one_of(word, word, word.upper(), f"{word}: {count}", f"{count}", f"{word} {other}")
-    return text, dice.choice(LATIN_FONTS)
+    clock = f"{dice.randrange(24)}:{dice.randrange(60):02}"
+    texts = word, word, word.upper(), word.lower(), f"{word} {other}", f"{word} {other}".upper()
+    numbers = f"{word}: {count}", f"{word.upper()} {count}", f"{count}", dice.one_of(clock, "0")
+    return dice.one_of(*texts, *numbers), dice.choice(fonts)
 
 
 def phrase(dice: Dice, height: float) -> Image.Image:

@@ -6,11 +6,11 @@ import numpy as np
 from PIL import Image, ImageOps
 from PIL.Image import Resampling, Transform
 
+from tilefall.vision.geometry import Matrix, corners, project, shift
 from training.reader.drawing import scenery
 from training.reader.drawing.dice import Dice
 from training.reader.drawing.palettes import any_color
 from training.reader.drawing.truth import Drawing
-from training.reader.reading.geometry import Matrix, corners, project, shift
 
 _BLINDING = 0.8  # the share of white at which glare hides a tile
 

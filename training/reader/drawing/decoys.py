@@ -3,6 +3,8 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
+from tilefall.vision.geometry import scaling
+from tilefall.vision.signals import Mishap
 from training.reader.drawing import art, interface, scenery
 from training.reader.drawing.boards import EMPTY
 from training.reader.drawing.dice import Dice
@@ -10,8 +12,6 @@ from training.reader.drawing.layout import Layout, layout
 from training.reader.drawing.palettes import any_color, unlike
 from training.reader.drawing.shapes import grown, middle, rounded, stamp, write
 from training.reader.drawing.truth import Drawing
-from training.reader.reading.geometry import scaling
-from training.reader.reading.signals import Mishap
 
 
 def decoy(dice: Dice) -> Drawing:

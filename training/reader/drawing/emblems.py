@@ -159,9 +159,9 @@ def swirl(image: Image.Image, game: Dice, own: Dice, body: Color, ink: Color) ->
 
 # How often each is drawn.
 PAINTERS: dict[Painter, float] = {
-    plain: 26,
+    plain: 22,
     shape: 16,
-    letter: 7,
+    letter: 8,
     symbol: 6,
     picture: 5,
     pips: 1.5,
@@ -170,7 +170,7 @@ PAINTERS: dict[Painter, float] = {
     studs: 1.5,
     stripes: 2,
     facets: 4,
-    crate: 13,
+    crate: 16,
     pixel_art: 2.5,
     swirl: 2.5,
 }

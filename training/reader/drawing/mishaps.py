@@ -6,12 +6,12 @@ import numpy as np
 from PIL import ImageDraw
 from PIL.Image import Resampling, Transpose
 
+from tilefall.vision.geometry import Matrix, pitch, project, shift
+from tilefall.vision.signals import Mishap
 from training.reader.drawing import interface
 from training.reader.drawing.dice import Dice
 from training.reader.drawing.palettes import any_color
 from training.reader.drawing.truth import Drawing
-from training.reader.reading.geometry import Matrix, pitch, project, shift
-from training.reader.reading.signals import Mishap
 
 _READABLE, _TRACE = 0.6, 0.2  # shares of a cell that remain
 _COLORFUL = 25  # levels between a pixel's strongest and weakest channel
@@ -64,7 +64,7 @@ def _crop(drawing: Drawing, box: Sequence[float]) -> None:
 
 
 def turn(drawing: Drawing, dice: Dice) -> None:
-    quarters = dice.one_of(1, 2, 2, 3)
+    quarters = drawing.quarters = dice.one_of(1, 2, 2, 3)
     drawing.mishaps.add(Mishap.UPSIDE_DOWN if quarters == 2 else Mishap.SIDEWAYS)
     drawing.has_walls &= quarters == 2
     for _ in range(quarters):

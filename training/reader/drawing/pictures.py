@@ -1,9 +1,9 @@
 """One whole picture from a seed: a screen, and what then happens to it."""
 
+from tilefall.vision.geometry import pitch
 from training.reader.drawing import camera, decoys, mishaps, screens, wear
 from training.reader.drawing.dice import Dice
 from training.reader.drawing.truth import Drawing
-from training.reader.reading.geometry import pitch
 
 
 def draw(seed: int | str) -> Drawing:

@@ -46,6 +46,13 @@ def _landscape(image: Image.Image, dice: Dice, base: Color) -> None:
             painter(image, dice, color)
 
 
+def camouflage(image: Image.Image, dice: Dice, color: Color, unit: float) -> None:
+    """A skyline in a tile's own color, with towers about as wide as a tile."""
+    _buildings(image, dice, mix(color, any_color(dice), dice.uniform(0, 0.25)), unit)
+    if dice.chance(0.5):
+        _girders(image, dice, shade(color, dice.uniform(-0.4, 0.2)))
+
+
 def _rays(image: Image.Image, dice: Dice) -> None:
     pen, reach = ImageDraw.Draw(image, "RGBA"), sum(image.size)
     x, y = dice.uniform(0, image.width), dice.uniform(0, image.height)
@@ -67,9 +74,9 @@ def _clouds(image: Image.Image, dice: Dice) -> None:
             )
 
 
-def _buildings(image: Image.Image, dice: Dice, color: Color) -> None:
+def _buildings(image: Image.Image, dice: Dice, color: Color, usual: float | None = None) -> None:
     pen, x = ImageDraw.Draw(image), dice.uniform(-20, 0)
-    usual, tallest = dice.uniform(12, 60), dice.uniform(0.25, 0.8) * image.height
+    usual, tallest = usual or dice.uniform(12, 60), dice.uniform(0.25, 0.8) * image.height
     glass, has_windows = dice.one_of(shade(color, 0.25), any_color(dice)), dice.chance(0.4)
     while x < image.width:
         width, top = usual * dice.uniform(0.5, 1.5), image.height - tallest * dice.uniform(0.2, 1)

@@ -4,6 +4,8 @@ import numpy as np
 from PIL import Image
 from PIL.Image import Resampling
 
+from tilefall.vision.geometry import corners, scaling
+from tilefall.vision.signals import Mishap
 from training.reader.drawing import boards, field, interface, overlays, scenery, stacks
 from training.reader.drawing.boards import EMPTY
 from training.reader.drawing.dice import Dice
@@ -12,8 +14,6 @@ from training.reader.drawing.palettes import BLACK, Color, any_color, unlike
 from training.reader.drawing.shapes import Box, grown, middle, stamp, tinted
 from training.reader.drawing.tiles import TileSet, tile_set
 from training.reader.drawing.truth import Drawing
-from training.reader.reading.geometry import corners, scaling
-from training.reader.reading.signals import Mishap
 
 _HIDDEN, _TOUCHED = 0.72, 0.08  # shares of a cell under an overlay
 
@@ -50,6 +50,8 @@ def _stage(
     image = scenery.backdrop(
         dice, place.size, any_color(dice) if setting == "panel" else base, busy
     )
+    if is_outdoors and tiles.is_detailed and dice.chance(0.5):
+        scenery.camouflage(image, dice, dice.choice(tiles.colors), place.unit)
     if dice.chance(0.7 if is_outdoors else 0.06):
         scenery.ground(image, dice, int(place.box[3]) + 1, place.unit)
 

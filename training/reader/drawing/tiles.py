@@ -17,7 +17,8 @@ _SPRITE = SIDE // 2  # pixels of a finished sprite
 _DOWN, _ACROSS = (np.mgrid[:_SPRITE, :_SPRITE].astype(np.float32) + 0.5) / _SPRITE
 # Two kinds must differ by this many levels over the whole tile, or by that many in a detail.
 _LEAST_OVERALL, _LEAST_DETAIL = 17, 55
-_FORMS = {"square": 26, "rounded": 28, "ball": 20, "shape": 11, "emoji": 9, "glyph": 4}
+_LEAST_TEXTURE = 10  # levels of standard deviation
+_FORMS = {"square": 26, "rounded": 28, "ball": 20, "shape": 11, "emoji": 9, "glyph": 5}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class TileSet:
     is_crates: bool = False
     # The same sprites with a gray body, if their emblems still tell the kinds apart.
     blanks: list[Image.Image] | None = None
+
+    @property
+    def is_detailed(self) -> bool:
+        """Whether each tile would show even before a background of its own color."""
+        spreads = (np.asarray(sprite.convert("L"))[6:-6, 6:-6].std() for sprite in self.sprites)
+        return all(spread > _LEAST_TEXTURE for spread in spreads)
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ def tile_set(dice: Dice, count: int) -> TileSet:
             sprites = distinct
             break
     blanks = None
-    if is_telling and not style.neutral and dice.chance(0.15):
+    if is_telling and not style.neutral and dice.chance(0.2):
         blanks = [_sprite(style, (215, 215, 215), seed) for seed in seeds]
         blanks = blanks if all(_differ(*pair) for pair in combinations(blanks, 2)) else None
     means = [color_at(sprite.reduce(_SPRITE), 0, 0) for sprite in sprites]
@@ -71,9 +78,10 @@ def tile_set(dice: Dice, count: int) -> TileSet:
 
 
 def _with_twins(dice: Dice, colors: list[Color]) -> list[Color]:
-    """At times two kinds, or all, have one color and differ only in their drawing."""
-    twins = dice.weighted({1: 6, 2: 2.5, len(colors): 1.5})
-    return [colors[0]] * twins + colors[twins:]
+    """Often two kinds, or all, have about one color and differ in their drawing."""
+    twins = dice.weighted({1: 3.5, 2: 3.5, len(colors): 3})
+    spread = dice.one_of(0, 0, 0.12, 0.25)
+    return [shade(colors[0], dice.uniform(-spread, spread)) for _ in range(twins)] + colors[twins:]
 
 
 def _distinct_sprites(
@@ -133,7 +141,8 @@ def _light(dice: Dice, form: str) -> tuple[np.ndarray, np.ndarray]:
     if dice.chance(0.12):
         grain = dice.arrays().normal(1, dice.uniform(0.04, 0.15), (dice.one_of(8, 20),) * 2)
         gain *= np.kron(grain, np.ones((_SPRITE // len(grain),) * 2))
-    return gain[..., None], gloss.clip(0, 1)[..., None]
+    quarters = dice.weighted({0: 30, 1: 1, 2: 1, 3: 1})
+    return np.rot90(gain, quarters)[..., None], np.rot90(gloss, quarters).clip(0, 1)[..., None]
 
 
 def _sprite(style: _Style, color: Color, seed: int) -> Image.Image:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from PIL import Image
 
+from tilefall.vision.geometry import Matrix
+from tilefall.vision.signals import Mishap
 from training.reader.drawing.boards import EMPTY
-from training.reader.reading.geometry import Matrix
-from training.reader.reading.signals import Mishap
 
 
 @dataclass
@@ -18,6 +18,7 @@ class Drawing:
     closes: str = "left"
     has_walls: bool = False  # whether anything shows where the board's sides are
     mishaps: set[Mishap] = field(default_factory=set)
+    quarters: int = 0  # turns counterclockwise
     is_photograph: bool = False
     miniature: np.ndarray | None = None  # the corners of a second, smaller board, in cells
     unreadable: np.ndarray = field(init=False)  # cells whose kind does not show

@@ -1,7 +1,8 @@
 """The Numba type of an LLVM vector of whole numbers, its operators, and helpers that build LLVM.
 
 Vectors support & | ^ ~ + - * << >>, lane by lane. The right side is a vector of the same type, or a
-number that stands for itself in every lane. >> shifts in zeros.
+number that stands for itself in every lane. >> shifts in zeros. The lanes may also be float32, but
+then only + - * work.
 
 Functions that make a vector take an argument `like`, whose only use is to give the type. It is
 another vector, or a tuple with one NumPy scalar for each lane, which is how Python passes one in.
@@ -29,6 +30,8 @@ class VectorType(types.Type):
     @property
     def llvm(self) -> Any:
         """The LLVM type. Call it with a list to get a constant, or with None to get zeros."""
+        if self.element == types.float32:
+            return ir.VectorType(ir.FloatType(), self.lanes)
         return ir.VectorType(ir.IntType(self.element.bitwidth), self.lanes)
 
     @property
@@ -104,7 +107,7 @@ def _define_operator(instruction: str, *operators: Callable[..., Any]) -> None:
 
     def signature_for(_: Any, args: Any, keywords: Any) -> Any:
         left, right = args
-        if isinstance(left, VectorType) and (left == right or isinstance(right, types.Integer)):
+        if isinstance(left, VectorType) and (left == right or isinstance(right, types.Number)):
             return left(left, types.unliteral(right))
         return None
 
@@ -113,12 +116,13 @@ def _define_operator(instruction: str, *operators: Callable[..., Any]) -> None:
         left, right = args
         if left_type != right_type:
             right = broadcast(context, builder, left_type, right, right_type)
-        return getattr(builder, instruction)(left, right)
+        prefix = "f" if left_type.element == types.float32 else ""
+        return getattr(builder, prefix + instruction)(left, right)
 
     for function in operators:
         infer_global(function)(type("Operator", (AbstractTemplate,), {"generic": signature_for}))
         lower_builtin(function, VectorType, VectorType)(build)
-        lower_builtin(function, VectorType, types.Integer)(build)
+        lower_builtin(function, VectorType, types.Number)(build)
 
 
 _define_operator("and_", operator.and_, operator.iand)

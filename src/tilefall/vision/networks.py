@@ -1,9 +1,10 @@
-"""The two networks in NumPy. Pixels and features are (row, column, channel)."""
+"""The three networks in NumPy. Pixels and features are (row, column, channel)."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from training.reader.reading.signals import (
+from tilefall.native.matrices import product
+from tilefall.vision.signals import (
     CELL,
     HEADS,
     INPUT_MATRIX,
@@ -11,11 +12,6 @@ from training.reader.reading.signals import (
     STRIDE,
     Mark,
 )
-
-
-def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Nearly all the work is here, so this is the one function that a platform must make fast."""
-    return left @ right
 
 
 def _relu(x: np.ndarray) -> np.ndarray:
@@ -67,6 +63,14 @@ class Networks:
         mishaps = self._linear("reader.whole_out", _relu(self._linear("reader.whole", pooled)))
         out = self._linear("reader.out", cells)
         return out[..., : len(Mark)], out[..., len(Mark) :], mishaps
+
+    def orient(self, pixels: np.ndarray) -> np.ndarray:
+        """The compass's log weights for 0 to 3 quarter turns counterclockwise."""
+        x = _relu(self._convolve("compass.stem", _inputs(pixels), 2))
+        for level in range(self._count("compass.down.{}.weight")):
+            x = _relu(self._convolve(f"compass.down.{level}", x, 2))
+            x = x + _relu(self._convolve(f"compass.same.{level}", x))
+        return np.logaddexp.reduce(self._convolve("compass.out", x).reshape(-1, 4))
 
     def _block(self, name: str, cells: np.ndarray) -> np.ndarray:
         near = self._convolve(f"{name}.near", self._norm(f"{name}.near_norm", cells))

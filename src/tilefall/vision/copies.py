@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from training.reader.reading.kinds import distances
+from tilefall.vision.groups import components, groups
+from tilefall.vision.kinds import distances
 
 _RIM = 2  # pixels of a cell that show its neighbors or the background
 _LEAST_GAP, _NOISES = 9, 3.5  # two sets of copies differ by this many levels, and times the noise
@@ -26,25 +27,10 @@ def contradicted(patches: np.ndarray, labels: np.ndarray, cells: np.ndarray) -> 
     # A kind may fall into sets of copies. One that is a single group is taken to be selected.
     limit = max(_LEAST_GAP, _NOISES * np.median(to_own[has_kin]))
     sets = components(is_akin & (gaps < limit))
-    groups = components(touching(cells) & is_akin)
+    homes = groups(cells, labels)
     for kind in range(labels.max() + 1):
         parts = [sets == each for each in np.unique(sets[labels == kind])]
-        scattered = [part for part in parts if np.ptp(groups[part])]
+        scattered = [part for part in parts if np.ptp(homes[part])]
         for part in sorted(scattered, key=np.sum)[:-1]:
             odd |= part
     return odd
-
-
-def touching(cells: np.ndarray) -> np.ndarray:
-    return np.abs(cells[:, None] - cells).sum(axis=2) == 1
-
-
-def components(linked: np.ndarray) -> np.ndarray:
-    """For each node of a graph, the first node that it is connected to."""
-    roots = np.full(len(linked), -1)
-    for node in range(len(linked)):
-        fresh = np.array([node] if roots[node] < 0 else [], int)
-        while len(fresh):
-            roots[fresh] = node
-            fresh = np.flatnonzero(linked[fresh].any(axis=0) & (roots < 0))
-    return roots

@@ -3,25 +3,25 @@
 import math
 
 import numpy as np
-from PIL import Image
 
-from training.reader.reading import fitting
-from training.reader.reading.fitting import Fit
-from training.reader.reading.geometry import Matrix, pitch, project, resample, scaling
-from training.reader.reading.inference import Networks
-from training.reader.reading.signals import FINDER_MULTIPLE, FINDER_PITCH, STRIDE, Spot
+from tilefall.vision import fitting
+from tilefall.vision.fitting import Fit
+from tilefall.vision.geometry import Matrix, pitch, project, scaling
+from tilefall.vision.image import Image
+from tilefall.vision.networks import Networks
+from tilefall.vision.signals import FINDER_MULTIPLE, FINDER_PITCH, STRIDE, Spot
 
 _GLANCES = 170**2, 440**2  # the picture's area at each, in pixels
 _LONGEST_GLANCE = 1024
 _CLOSER_LOOKS = 3
 _MARGIN = 2.5  # cells around a find that the closer look takes in
-_MOST_CELLS = 50  # on a side
+_LONGEST_SIDE = 100  # cells
 _FEWEST_TILES = 2
 _WEAK = 0.25  # a find with less than this share of the best one's merit is dropped,
 _MINIATURE, _COHERENT = 1.5, 0.75  # unless its cells are this much larger and it fits this well
 
 
-def find_boards(picture: Image.Image, networks: Networks) -> list[Fit]:
+def find_boards(picture: Image, networks: Networks) -> list[Fit]:
     """Different lattices that may hold a board, the likeliest first."""
     glimpsed = []
     for area in _GLANCES:
@@ -72,7 +72,7 @@ def _pitch(fit: Fit) -> tuple[float, float]:
     return pitch(fit.lattice, *fit.cells.mean(axis=1))
 
 
-def _closer(picture: Image.Image, networks: Networks, glimpse: Fit) -> list[Fit]:
+def _closer(picture: Image, networks: Networks, glimpse: Fit) -> list[Fit]:
     """Look again, straightened and at the finder's best scale, until the lattice stays put."""
     for _ in range(2):
         first = glimpse.cells.min(axis=1) - _MARGIN
@@ -86,14 +86,14 @@ def _closer(picture: Image.Image, networks: Networks, glimpse: Fit) -> list[Fit]
 
 
 def _look(
-    picture: Image.Image, networks: Networks, view: Matrix, size: tuple[float, float], most: int
+    picture: Image, networks: Networks, view: Matrix, size: tuple[float, float], most: int
 ) -> list[Fit]:
     width, height = (FINDER_MULTIPLE * math.ceil(side / FINDER_MULTIPLE) for side in size)
-    pixels = resample(picture, view, width, height)
+    pixels = picture.resampled(view, width, height)
     found = networks.find(pixels)
     found[pixels[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE, 3] == 0, Spot.TILE] = -1
     return [
         fit._replace(lattice=view @ fit.lattice)
         for fit in fitting.fits(fitting.tile_spots(found), most)
-        if fit.cells.shape[1] >= _FEWEST_TILES and np.ptp(fit.cells, axis=1).max() < _MOST_CELLS
+        if fit.cells.shape[1] >= _FEWEST_TILES and np.ptp(fit.cells, axis=1).max() < _LONGEST_SIDE
     ]

@@ -1,4 +1,4 @@
-"""What the two networks are given, and what their outputs mean."""
+"""What the networks are given, and what their outputs mean."""
 
 from enum import IntEnum
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from training.reader.reading.geometry import Matrix, project, scaling, shift
-from training.reader.reading.signals import FINDER_PITCH, STRIDE, Spot
+from tilefall.vision.geometry import Matrix, project, scaling, shift
+from tilefall.vision.signals import FINDER_PITCH, STRIDE, Spot
 
 _PITCH_STEPS = np.linspace(-0.16, 0.16, 321)  # logarithms of the factors tried on the guessed pitch
 _LIKE_SIZE = 0.25  # spots whose cells differ more in their logarithm are of different boards

@@ -1,1 +1,0 @@
-"""The way from a picture to a board. It needs only NumPy and Pillow."""
