@@ -9,7 +9,7 @@ import pytest
 
 from tests.helpers.contests import PYTHON, contestant
 from tilefall import InputError
-from tilefall.contest.stress.program import STDIN_STDOUT, IOFiles
+from tilefall.contest.running import STDIN_STDOUT, IOFiles
 from tilefall.contest.stress.tester import StressTester
 
 RIGHT = shlex.join(contestant("uva339"))

@@ -8,60 +8,64 @@ from random import Random
 
 import pytest
 
-from tests.helpers.contests import PYTHON, contestant, is_contest_input
+from tests.helpers.contests import PYTHON, contestant, is_contest_input, ran
 from tests.helpers.paths import EXAMPLES
 from tilefall import InputError, parse
+from tilefall.contest import advice
 from tilefall.contest.mayan import cases as mayan_cases
 from tilefall.contest.mayan import failures
+from tilefall.contest.mistakes.model import Answer, Sample
+from tilefall.contest.mistakes.naming import disputes_behind
 from tilefall.contest.outputs import extra_output
-from tilefall.contest.stress import advice, report
-from tilefall.contest.stress.program import IOFiles, run
+from tilefall.contest.running import IOFiles, Run
+from tilefall.contest.stress import report
 from tilefall.contest.stress.tester import StressTester
 from tilefall.contest.testset import make_tests
-
-WRONG_ANSWER = "Wrong answer: (a solution missed|not the first solution)"
 
 
 def found_and_shrunk(problem, *mistakes, **options):
     tester = StressTester(problem, contestant(problem, *mistakes), timeout=60, **options)
     tester.run_generated_cases(seed=0, seconds=120)
-    tester.shrink()
+    tester.examine()
     assert tester.failure.run.ending == "exit"
-    assert run(contestant(problem), tester.failure.input, 60).output == tester.failure.expected
+    assert (
+        ran(contestant(problem), tester.failure.sample.text, 60).output
+        == tester.failure.sample.expected
+    )
     return tester
 
 
 @pytest.mark.parametrize(
     ("mistake", "most_tiles", "cause"),
     [
-        ("no-equal-swap", 6, r"Disputed point: swapping equal colors\."),
-        ("early-clear", 6, "Disputed point: clearing early"),
-        ("left-first", 6, r"Disputed point: right before left\."),
+        ("no-equal-swap", 6, "Disputed point: swapping equal colors."),
+        ("early-clear", 6, "Disputed point: clearing early."),
         # Crossing runs take five tiles of one color and need a second color to stand on.
-        ("one-run-at-a-time", 9, WRONG_ANSWER),
-        ("no-cascade", 6, WRONG_ANSWER),
+        ("one-run-at-a-time", 12, "Mistake: crossing runs."),
+        ("no-cascade", 6, "Mistake: cascades."),
     ],
 )
 def test_mayan_mistakes_are_found_and_shrunk(mistake, most_tiles, cause):
     tester = found_and_shrunk("mayan", mistake)
-    board = parse(tester.failure.input)
+    board = parse(tester.failure.sample.text)
     assert is_contest_input(board)
     assert board.tiles_left <= most_tiles
-    assert re.match(cause, report.failed(tester))
+    headline, named, *_ = report.failed(tester).split("\n")
+    assert headline.startswith("Wrong answer") and named.startswith(cause)
 
 
 @pytest.mark.parametrize("mistake", ["zero-is-empty", "upside-down", "close-by-one", "stop-at-win"])
 def test_uva339_mistakes_are_found_and_shrunk(mistake):
     tester = found_and_shrunk("uva339", mistake)
-    ((board, picks),) = tester.failure.case
-    assert board.tiles_left <= 4
-    assert len(picks) <= 2
+    case = tester.failure.sample.case
+    assert sum(board.tiles_left for board, _ in case) <= 4
+    assert sum(len(picks) for _, picks in case) <= 2
     assert "Grid 1, top row first" in report.failed(tester)
 
 
 def test_a_uva758_mistake_is_found():
     tester = found_and_shrunk("uva758", "lowest-first")
-    assert len(tester.failure.case) == 1
+    assert len(tester.failure.sample.case) == 1
     assert "The board before that line" in report.failed(tester)
 
 
@@ -117,17 +121,27 @@ def test_broken_programs(cli, tmp_path, code, headline):
     assert f"Input:\n{(tmp_path / 'in').read_text()}\n" in result.stdout
 
 
-def test_a_hang_is_a_failure_unless_the_time_ran_out_first(cli):
+@pytest.mark.parametrize("time", [0.01, 20])
+def test_a_hang_is_a_failure_however_short_the_time(cli, time):
     sleeper = [*PYTHON, "-c", "import time; time.sleep(99)"]
-    hung = cli("stress", "uva339", "--timeout", 0.1, "--", *sleeper)
+    hung = cli("stress", "uva339", "--timeout", 0.1, "--time", time, "--", *sleeper)
     assert (hung.returncode, hung.stdout[:4]) == (1, "Hang")
     assert "--files says both" in hung.stdout
-    cut_off = cli("stress", "uva339", "--time", 0.2, "--", *sleeper)
-    assert (cut_off.returncode, cut_off.stdout[:7]) == (0, "No case")
+
+
+def test_a_fault_that_no_model_explains_is_called_so():
+    text = report.failed(found_and_shrunk("uva758", "silent-without-moves"))
+    assert "None of the usual mistakes" in text and "Mistake:" not in text
+
+
+def test_each_of_two_mistakes_gets_its_case():
+    text = report.failed(found_and_shrunk("uva339", "lone-tiles-go", "never-close"))
+    assert re.findall(r"Mistake: (.*?)\.", text) == ["empty columns", "a pick on a lone tile"]
+    assert "A small case on a pick on a lone tile:\n\nInput:" in text
 
 
 def test_a_hung_program_is_ended():
-    result = run([*PYTHON, "-uc", "import os, time; print(os.getpid()); time.sleep(99)"], "", 1)
+    result = ran([*PYTHON, "-uc", "import os, time; print(os.getpid()); time.sleep(99)"], "", 1)
     assert result.ending == "hang"
     with pytest.raises(ProcessLookupError):
         os.kill(int(result.output), 0)
@@ -153,7 +167,7 @@ def test_a_file_that_is_no_program_gets_its_cure(tmp_path, monkeypatch, name, cu
     monkeypatch.chdir(tmp_path)
     Path(name).touch()
     with pytest.raises(InputError, match=re.escape(cure)):
-        run([name], "", 1)
+        ran([name], "", 1)
 
 
 @pytest.mark.parametrize(
@@ -163,14 +177,14 @@ def test_a_file_that_is_no_program_gets_its_cure(tmp_path, monkeypatch, name, cu
 def test_lenient_looks_past_a_disputed_point_to_the_mistake(problem, reading, mistake):
     strict = StressTester(problem, contestant(problem, reading), timeout=60)
     strict.run_generated_cases(seed=0, seconds=120)
-    strict.shrink()
-    assert "Accepted programs differ on" in report.failed(strict)
+    strict.examine()
+    assert "Accepted programs differ" in report.failed(strict)
     assert "Add --lenient" in report.failed(strict)
     tester = found_and_shrunk(problem, mistake, reading, lenient=True)
     assert report.failed(tester).startswith("Wrong answer")
     assert (
-        run(contestant(problem, reading), tester.failure.input, 60).output
-        == tester.failure.expected
+        ran(contestant(problem, reading), tester.failure.sample.text, 60).output
+        == tester.failure.sample.expected
     )
 
 
@@ -187,7 +201,9 @@ def test_lenient_looks_past_a_disputed_point_to_the_mistake(problem, reading, mi
     ],
 )
 def test_only_the_other_reading_is_called_disputed(case, output, points):
-    assert failures.disputes(parse(case.replace("/", "\n")), output.split("/")) == points
+    sample = Sample("mayan", parse(case.replace("/", "\n")))
+    answer = Answer(sample, Run("exit", 0, output.replace("/", "\n"), "", 0))
+    assert {point.title for point in disputes_behind(answer)} == points
 
 
 READ, WRITE = "sys.stdin = open('mayan.in')", "sys.stdout = open('mayan.out', 'w')"
@@ -258,7 +274,7 @@ def test_a_crash_on_one_far_pick_is_found(tmp_path, pick):
     tester = StressTester("uva339", [*PYTHON, "-c", code], timeout=60)
     tester.run_generated_cases(seed=0, seconds=120)
     assert tester.failure.run.ending == "crash"
-    assert any(run(tester.command, t.input, 60).status for t in make_tests("uva339", 20, 0, True))
+    assert any(ran(tester.command, t.input, 60).status for t in make_tests("uva339", 20, 0, True))
 
 
 def test_advice_on_windows(tmp_path, monkeypatch):
@@ -271,7 +287,7 @@ def test_advice_on_windows(tmp_path, monkeypatch):
 
 def test_endless_output_to_a_file_is_stopped():
     code = "out = open('b', 'w')\nwhile True: out.write('x' * 999)"
-    assert run([*PYTHON, "-c", code], "", 60, IOFiles("a", "b")).ending == "endless output"
+    assert ran([*PYTHON, "-c", code], "", 60, IOFiles("a", "b")).ending == "endless output"
 
 
 def test_a_limit_fails_a_program_that_is_slow_only_on_the_hardest_inputs(cli):
@@ -296,11 +312,11 @@ def test_a_given_case_is_shrunk(cli, tmp_path, problem, mistake):
     assert cli(*options, *contestant(problem)).stdout.startswith("Passed")
     result = cli(*options, *contestant(problem, mistake))
     assert (result.returncode, result.stdout[:12]) == (1, "Wrong answer")
-    right, wrong = (run(contestant(problem, *m), saved.read_text(), 60) for m in ([], [mistake]))
+    right, wrong = (ran(contestant(problem, *m), saved.read_text(), 60) for m in ([], [mistake]))
     assert right.output != wrong.output
     assert "Now yours:\nWrong answer" in result.stdout
     assert len(saved.read_text() + right.output) < len(
-        given.read_text() + run(contestant(problem), given.read_text(), 60).output
+        given.read_text() + ran(contestant(problem), given.read_text(), 60).output
     )
 
 

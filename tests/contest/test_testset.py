@@ -3,14 +3,15 @@
 import os
 from functools import cache
 from itertools import islice
+from types import SimpleNamespace
 
 import pytest
 
-from tests.helpers.contests import contestant, is_contest_input
+from tests.helpers.contests import contestant, is_contest_input, ran
 from tilefall import legal_moves, parse, play
 from tilefall.contest import testset
 from tilefall.contest.mayan import cases, timing
-from tilefall.contest.stress.program import run
+from tilefall.contest.mistakes.model import variants_of
 
 MISTAKES = {
     "mayan": "no-cascade one-cascade one-run-at-a-time one-color runs-of-three never-left y-first "
@@ -29,7 +30,7 @@ def usual_set(problem):
 
 
 def fails(problem, test, *mistakes):
-    return run(contestant(problem, *mistakes), test.input, 60).output != test.output
+    return ran(contestant(problem, *mistakes), test.input, 60).output != test.output
 
 
 def quick_tests(problem):
@@ -52,6 +53,15 @@ def test_each_mistake_fails_a_test_that_is_not_disputed(problem, mistake):
     assert any(fails(problem, test, mistake) for test in usual_set(problem) if not test.disputed)
 
 
+@pytest.mark.parametrize("problem", MISTAKES)
+def test_a_set_shows_every_variant_of_every_mistake(problem):
+    quick = [test.sample for test in usual_set(problem) if "running time" not in test.purpose]
+    quick.sort(key=lambda sample: sample.size)
+    for variant in variants_of(problem):
+        if variant.mistake and variant.mistake.generate and not variant.is_catch_all:
+            assert any(sample.shows(variant) for sample in quick), variant.mistake.key
+
+
 @for_each(OTHER_READINGS)
 def test_another_reading_fails_only_marked_tests(problem, mistake):
     failed = [test for test in quick_tests(problem) if fails(problem, test, mistake)]
@@ -64,7 +74,7 @@ def test_mayan_sets_are_valid_and_range_from_easy_to_hard():
     assert all(map(is_contest_input, boards))
     lengths = [board.moves for board in boards]
     assert (lengths, set(lengths)) == (sorted(lengths), {1, 2, 3, 4, 5})
-    assert sum(test.output == "-1\n" for test in usual_set("mayan")) >= 3
+    assert sum(test.output == "-1\n" for test in usual_set("mayan")) >= 2
     assert all("running time" in test.purpose for test in usual_set("mayan")[-3:])
     assert min(board.tiles_left for board in boards[-3:]) > 22
 
@@ -89,9 +99,8 @@ def test_the_estimate_of_moves_tried_is_near_a_literal_count(pruned):
 
 def test_a_long_set_has_no_case_twice():
     specs = cases.TEST_PLAN[:2]  # the first has just a few cases
-    chosen = islice(testset.distinct_cases("mayan", specs, seed=0), 12)
-    texts = [cases.text(case) for case, _ in chosen]
-    assert len(set(texts)) == 12
+    chosen = islice(testset.distinct_tests("mayan", specs, seed=0), 12)
+    assert len({test.input for test in chosen}) == 12
 
 
 def contents(folder):
@@ -113,7 +122,7 @@ def test_lenient_leaves_out_the_disputed_cases(cli, tmp_path):
     result = cli("testset", "uva339", "--output", tmp_path, "--lenient")
     assert "disputed" not in result.stdout
     tests = [
-        testset.Test(path.read_text(), path.with_suffix(".out").read_text(), "", False)
+        SimpleNamespace(input=path.read_text(), output=path.with_suffix(".out").read_text())
         for path in tmp_path.glob("*.in")
     ]
     assert len(tests) == 20

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from gettext import gettext as _
 from typing import Annotated
 
 import typer
@@ -57,8 +58,8 @@ def command(
       tilefall stress uva339 --input my_case.in -- python3 solution.py
     """
     from tilefall.cli.receipts import FileWithReceipt
+    from tilefall.contest.running import IOFiles
     from tilefall.contest.stress import report
-    from tilefall.contest.stress.program import IOFiles
     from tilefall.contest.stress.tester import StressTester
 
     if not all(seconds is None or 0 < seconds < math.inf for seconds in (time, timeout, limit)):
@@ -81,9 +82,9 @@ def command(
         if tester.failure:
             status = CHECK_FAILED
             original = tester.failure if given else None
-        if tester.failure and not tester.failure.slow and tester.actual_files is None:
-            say(f"case {tester.tried + 1} fails; shrinking it")
-            tester.shrink()
+        if tester.failure and not tester.too_slow and tester.actual_files is None:
+            say(_("case {number} fails; looking for the mistake").format(number=tester.tried + 1))
+            tester.examine(is_users_case=given is not None)
     except KeyboardInterrupt:
         status = INTERRUPTED
     if tester.failure:
@@ -92,7 +93,7 @@ def command(
             print_and_go_on(text, sys.stdout)
         finally:  # the case is worth saving even if the disk for stdout is full
             if saved:
-                saved.write(tester.failure.input)
+                saved.write(tester.failure.sample.text)
     else:
         print(report.passed(tester), flush=True)
         if tester.passed and not (limit or given):

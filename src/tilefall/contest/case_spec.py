@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 
 class CaseSpec(NamedTuple):
-    """Asks for a contest input: `generate` is called until it gives one with all the `features`."""
-
-    features: tuple[str, ...]  # keys of the problem's FEATURES, such as "crossing runs"
+    purpose: str  # in words
     generate: Callable[[Random], Any]  # a random input, or None if this try failed
     timed: bool = False  # whether the test is there to try a program's speed
+
+
+FOR_MISTAKES = None  # in a TEST_PLAN, the place of a test that the models of mistakes choose

@@ -9,6 +9,16 @@ def as_judged(output: str) -> list[str]:
     return [line.rstrip() for line in output.rstrip().split("\n")]
 
 
+def trimmed(output: str) -> str:
+    return "\n".join(as_judged(output))
+
+
+def without_white_space(output: str) -> str:
+    """`output` without its spaces and blank lines."""
+    lines = ("".join(line.split()) for line in output.split("\n"))
+    return "\n".join(filter(None, lines))
+
+
 def first_difference(ours: list[str], theirs: list[str]) -> int:
     """The index of the first line that differs, or that only one of them has."""
     pairs = enumerate(zip_longest(ours, theirs))
@@ -20,7 +30,7 @@ def extra_output(expected: str, output: str) -> tuple[str, str] | None:
 
     None if the answer is not there, or is only part of a wrong one, as `-1` is of `0 0 -1`.
     """
-    before, answer, after = "\n".join(as_judged(output)).partition("\n".join(as_judged(expected)))
+    before, answer, after = trimmed(output).partition(trimmed(expected))
     if not answer:
         return None
     if before and not re.search(r"[^\d\s-]\s*\Z", before):  # numbers lead into it

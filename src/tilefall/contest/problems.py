@@ -1,6 +1,6 @@
 """The list of contest problems, and what each one's folder provides.
 
-A *case* is one contest input, as a Python value. Every folder has these four modules:
+A *case* is one contest input, as a Python value. Every folder has these five modules:
 
 judge.py: the right answer
     judge(lines, source, trace)    the contest's output, in pieces
@@ -8,16 +8,20 @@ cases.py: inputs
     text(case)                     the contest's input
     read(lines, source)            the cases in a user's file
     summary(case)                  its size, in words
+    size(case)                     a key that sorts cases by how much there is to read
     hardness(case)                 a key that sorts cases from easy to hard
-    cases(random)                  endless cases for a stress test, small ones first
-    TEST_PLAN                      a CaseSpec for each test of a test set, the most needed first
-features.py: what a case puts to the test, such as "crossing runs"
-    FEATURES                       for each feature, a function that tells whether a case has it
-    DISPUTED                       the points on which accepted programs differ, each explained
+    is_quick(case)                 whether every model answers it at once
+    cases(random)                  endless cases for a stress test
+    controls(random)               some of all kinds, which a slow program also finishes
+    TEST_PLAN                      an entry for each test of a test set, the most needed first
+model.py: a contestant's program, with a switch for each thing to get wrong
+    Program(**switches).predict(case)
+mistakes.py: the usual mistakes
+    MISTAKES                       each with its name, and the switches that make it
+    HABITS                         switches that change nothing in a right program
 failures.py: what to do when a program gets a case wrong
     smaller(case)                  simpler valid cases, the largest cuts first
     explain(case, ours, theirs)    what is wrong with an output, and then boards that show it
-    disputes(case, theirs)         the disputed points that can account for a wrong output
 
 `ours` is the lines of the right output, and `theirs` those of the program's. Beside the modules
 lie the statement, an input validator and an accepted solution, for an online judge's package.
@@ -53,7 +57,7 @@ def problem_named(name: str) -> str:
 
 
 def problem_module(
-    problem: str, name: Literal["judge", "cases", "features", "failures"]
+    problem: str, name: Literal["judge", "cases", "model", "mistakes", "failures"]
 ) -> ModuleType:
     """Imported on first use, so that `tilefall judge` loads only what it needs."""
     return importlib.import_module(f"tilefall.contest.{problem}.{name}")

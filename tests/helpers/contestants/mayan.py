@@ -4,7 +4,7 @@ import sys
 from functools import cache
 from itertools import islice
 
-MISTAKE = sys.argv[1] if len(sys.argv) > 1 else None
+MISTAKES = sys.argv[1:]
 
 
 def runs(board):
@@ -14,10 +14,10 @@ def runs(board):
             run = [(x, y)]
             while tiles.get(after := (run[-1][0] + dx, run[-1][1] + dy)) == color:
                 run.append(after)
-            if MISTAKE == "runs-of-three" and tiles.get((x - dx, y - dy)) == color:
+            if "runs-of-three" in MISTAKES and tiles.get((x - dx, y - dy)) == color:
                 continue
             if len(run) >= 3:
-                yield run[:3] if MISTAKE == "runs-of-three" else run
+                yield run[:3] if "runs-of-three" in MISTAKES else run
 
 
 def color_of(board, run):
@@ -34,15 +34,15 @@ def play(board, x, y, g):
     while found := list(runs(board)):
         gone = set()
         for run in found:
-            if MISTAKE == "one-color" and color_of(board, run) != color_of(board, found[0]):
+            if "one-color" in MISTAKES and color_of(board, run) != color_of(board, found[0]):
                 continue
-            if MISTAKE != "one-run-at-a-time" or gone.isdisjoint(run):
+            if "one-run-at-a-time" not in MISTAKES or gone.isdisjoint(run):
                 gone |= set(run)
         board = [
             [c for j, c in enumerate(col) if (i, j) not in gone] for i, col in enumerate(board)
         ]
         rounds += 1
-        if rounds == {"no-cascade": 1, "one-cascade": 2}.get(MISTAKE):
+        if "no-cascade" in MISTAKES or ("one-cascade" in MISTAKES and rounds == 2):
             break
     return tuple(map(tuple, board))
 
@@ -50,13 +50,13 @@ def play(board, x, y, g):
 @cache
 def solve(board, n):
     if not any(board):
-        return [] if n == 0 or MISTAKE == "early-clear" else None
+        return [] if n == 0 or "early-clear" in MISTAKES else None
     tiles = [(x, y) for x, column in enumerate(board if n else ()) for y in range(len(column))]
-    for x, y in sorted(tiles, key=lambda tile: tile[::-1] if MISTAKE == "y-first" else tile):
-        for g in {"left-first": (-1, 1), "never-left": (1,)}.get(MISTAKE, (1, -1)):
-            if not 0 <= x + g < 5:
+    for x, y in sorted(tiles, key=lambda tile: tile[::-1] if "y-first" in MISTAKES else tile):
+        for g in (-1, 1) if "left-first" in MISTAKES else (1, -1):
+            if not 0 <= x + g < 5 or (g < 0 and "never-left" in MISTAKES):
                 continue
-            if "no-equal-swap" in sys.argv and board[x + g][y : y + 1] == (board[x][y],):
+            if "no-equal-swap" in MISTAKES and board[x + g][y : y + 1] == (board[x][y],):
                 continue
             if (rest := solve(play(board, x, y, g), n - 1)) is not None:
                 return [f"{x} {y} {g}", *rest]
@@ -64,7 +64,7 @@ def solve(board, n):
 
 
 def column():
-    return tuple(islice(iter(numbers.__next__, 0), 7 if MISTAKE == "seven-numbers" else None))
+    return tuple(islice(iter(numbers.__next__, 0), 7 if "seven-numbers" in MISTAKES else None))
 
 
 numbers = iter(map(int, sys.stdin.read().split()))

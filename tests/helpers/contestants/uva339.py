@@ -2,9 +2,9 @@
 
 import sys
 
-MISTAKE = sys.argv[1] if len(sys.argv) > 1 else None
+MISTAKES = sys.argv[1:]
 NEIGHBORS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
-if MISTAKE == "diagonal":
+if "diagonal" in MISTAKES:
     NEIGHBORS += [(1, 1), (-1, -1)]
 
 
@@ -23,11 +23,11 @@ def settle(grid, height, width):
     ]
     at = 0
     while at < len(columns):
-        if columns[at] or MISTAKE == "never-close":
+        if columns[at] or "never-close" in MISTAKES:
             at += 1
         else:
             del columns[at]
-            if MISTAKE == "close-by-one":
+            if "close-by-one" in MISTAKES:
                 at += 1
     return {(r, c): tile for c, tiles in enumerate(columns, 1) for r, tile in enumerate(tiles, 1)}
 
@@ -35,34 +35,34 @@ def settle(grid, height, width):
 numbers = iter(map(int, sys.stdin.read().split()))
 game = 0
 while (height := next(numbers, 0)) and (width := next(numbers, 0)):
-    rows = range(height, 0, -1) if MISTAKE == "upside-down" else range(1, height + 1)
+    rows = range(height, 0, -1) if "upside-down" in MISTAKES else range(1, height + 1)
     grid = {(row, column): next(numbers, 0) for row in rows for column in range(1, width + 1)}
-    if MISTAKE == "zero-is-empty":
+    if "zero-is-empty" in MISTAKES:
         grid = {cell: color for cell, color in grid.items() if color}
     while (pick := (next(numbers, 0), next(numbers, 0))) != (0, 0):
-        if 0 in pick and "stop-at-zero" in sys.argv:
+        if 0 in pick and "stop-at-zero" in MISTAKES:
             break
-        if MISTAKE == "clamp":
+        if "clamp" in MISTAKES:
             pick = min(pick[0], height), min(pick[1], width)
-        if MISTAKE == "stop-at-bad-pick" and pick not in grid:
+        if "stop-at-bad-pick" in MISTAKES and pick not in grid:
             while (next(numbers), next(numbers)) != (0, 0):
                 pass
             break
-        smallest = 1 if MISTAKE == "lone-tiles-go" else 2
+        smallest = 1 if "lone-tiles-go" in MISTAKES else 2
         if pick in grid and len(group := flood(grid, *pick, grid[pick], set())) >= smallest:
             grid = settle({cell: grid[cell] for cell in grid.keys() - group}, height, width)
-            if not grid and MISTAKE == "stop-at-win":
+            if not grid and "stop-at-win" in MISTAKES:
                 break
-    game = 1 if MISTAKE == "always-grid-1" else game + 1
+    game = 1 if "always-grid-1" in MISTAKES else game + 1
     if game > 1:
         print()
     print(f"Grid {game}.")
-    if MISTAKE == "no-empty-rows":
+    if "no-empty-rows" in MISTAKES:
         height = max(grid, default=(0, 0), key=lambda cell: cell[0])[0]
     if grid:
         for row in range(height, 0, -1):
             print("   ", *(grid.get((row, column), " ") for column in range(1, width + 1)))
     else:
         print("    Game Won")
-if MISTAKE == "blank-line-at-the-end":
+if "blank-line-at-the-end" in MISTAKES:
     print()

@@ -1,15 +1,16 @@
-"""A contestant's UVa 758 program. Its argument, if any, names a mistake to make."""
+"""A contestant's UVa 758 program. Its arguments, if any, name mistakes to make."""
 
 import sys
 
-MISTAKE = sys.argv[1] if len(sys.argv) > 1 else None
+MISTAKES = sys.argv[1:]
 
 
 def largest(columns):
     tiles = {(x, y): color for x, column in enumerate(columns) for y, color in enumerate(column)}
     best = []
     orders = {"lowest-first": lambda c: c[::-1], "highest-first": lambda c: (c[0], -c[1])}
-    for start in sorted(tiles, key=orders.get(MISTAKE)):
+    order = next((orders[name] for name in MISTAKES if name in orders), None)
+    for start in sorted(tiles, key=order):
         color = tiles.pop(start, None)
         group = [start]
         for x, y in group if color else ():
@@ -28,11 +29,11 @@ for game in range(int(count)):
     if game > 0:
         print()
     print(f"Game {game + 1}:\n")
-    if MISTAKE != "score-kept":
+    if "score-kept" not in MISTAKES:
         score = 0
     move = 0
     while len(group := largest(columns)) > 1:
-        x, y = min(group, key=lambda cell: cell[::-1] if MISTAKE == "lowest-names" else cell)
+        x, y = min(group, key=lambda cell: cell[::-1] if "lowest-names" in MISTAKES else cell)
         move += 1
         points = (len(group) - 2) ** 2
         score += points
@@ -46,12 +47,12 @@ for game in range(int(count)):
             column
             for i, column in enumerate(columns)
             if column
-            or MISTAKE == "never-close"
-            or (MISTAKE == "close-by-one" and [] in columns[:i])
+            or "never-close" in MISTAKES
+            or ("close-by-one" in MISTAKES and [] in columns[:i])
         ]
-    if not any(columns) and MISTAKE != "no-bonus":
+    if not any(columns) and "no-bonus" not in MISTAKES:
         score += 1000
     left = sum(map(len, columns))
-    balls = "ball" if left == 1 and MISTAKE == "one-ball" else "balls"
-    if move or MISTAKE != "silent-without-moves":
+    balls = "ball" if left == 1 and "one-ball" in MISTAKES else "balls"
+    if move or "silent-without-moves" not in MISTAKES:
         print(f"Final score: {score}, with {left} {balls} remaining.")

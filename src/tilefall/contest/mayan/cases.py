@@ -4,17 +4,18 @@ A case is a 5x7 board without a run, whose `moves` is the statement's n, from 1 
 board hardly ever has a solution, so cases are made by playing moves backward from the empty board.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import cycle, islice
+from gettext import gettext as _
+from gettext import ngettext
+from itertools import count, cycle, islice
 from random import Random
 
-from tilefall.contest.case_spec import CaseSpec
-from tilefall.contest.mayan.features import FEATURES, answer, moves_asked
+from tilefall.contest.case_spec import FOR_MISTAKES, CaseSpec
+from tilefall.contest.mayan.answers import answer, moves_asked
 from tilefall.contest.mayan.timing import moves_tried, needs_pruning
 from tilefall.core.board import Board
-from tilefall.core.words import plural
 from tilefall.formats import noip
 from tilefall.formats.grid import BadBoard
 from tilefall.formats.noip import CONTEST_COLORS, HEIGHT, WIDTH
@@ -24,7 +25,6 @@ from tilefall.mayan.backward import ways_back
 from tilefall.mayan.rules import runs
 
 MOST_MOVES = 5
-SMALL_CASE_TILES = 6  # two runs, which is enough to show most mistakes
 # A stress case has at most so many sequences of n moves, so that a slow but right program finishes.
 _MOST_SEQUENCES = 40_000
 
@@ -56,18 +56,23 @@ def read(lines: Iterable[TextLine], source: str) -> Iterator[Board]:
         if isinstance(case, BadBoard):
             raise case.error
         if moves_asked(case) > MOST_MOVES or not set(case.colors) <= set(CONTEST_COLORS):
-            raise numbers.error("in the contest n is at most 5, and colors are from 1 to 10")
+            raise numbers.error(_("in the contest n is at most 5, and colors are from 1 to 10"))
         if case.cleared:
-            raise numbers.error("this puzzle has no tile")
+            raise numbers.error(_("this puzzle has no tile"))
         yield case
 
 
 def summary(case: Board) -> str:
-    return f"n = {case.moves}, {plural(case.tiles_left, 'tile')}"
+    words = ngettext("n = {n}, {tiles} tile", "n = {n}, {tiles} tiles", case.tiles_left)
+    return words.format(n=case.moves, tiles=case.tiles_left)
+
+
+def size(case: Board) -> tuple[int, ...]:
+    return case.tiles_left + 2 * moves_asked(case), moves_asked(case)
 
 
 def hardness(case: Board) -> tuple[int, ...]:
-    return moves_asked(case), moves_tried(case, pruned=False, probes=50)
+    return moves_asked(case), moves_tried(case, pruned=False, samples=50)
 
 
 def _played_backward(
@@ -92,7 +97,7 @@ def _played_backward(
         way = next(ways_back(board, colors, random, crossing, tries=4), None)
         if way is None:
             return None
-        board, _ = way
+        board = way[0]
 
     empty_left = random.randint(0, WIDTH - width)
     empty_right = WIDTH - width - empty_left
@@ -107,55 +112,91 @@ def _is_quick(tile_count: int, n: int) -> bool:
     return (2 * tile_count) ** n <= _MOST_SEQUENCES  # each tile has two moves
 
 
+def is_quick(case: Board) -> bool:
+    return _is_quick(case.tiles_left, moves_asked(case))
+
+
 def _quick_case(random: Random, tiles: range) -> Board | None:
     """A case that a search without pruning finishes at once. Its n may be too many or too few."""
     fewest = tiles[0]
     n = random.choice([n for n in (1, 1, 2, 2, 3, 4, 5) if _is_quick(fewest, n)])
     width = random.choice([width for width in (2, 3, 4, WIDTH) if width * HEIGHT > fewest])
-    most = max(count for count in tiles if _is_quick(count, n))
+    most = max(tile_count for tile_count in tiles if _is_quick(tile_count, n))
     moves_back = random.randint(1, n + 1)
     return _played_backward(random, n, range(fewest, most + 1), moves_back, width)
 
 
-def _mixes_disputed_points(case: Board) -> bool:
-    """Whether a wrong answer might not show which of these two points a program reads otherwise."""
-    return all(FEATURES[name](case) for name in ("swapping equal colors", "right before left"))
-
-
-def cases_with_features(
-    random: Random, features: Iterable[str], tiles: range, tries: int = 5000
-) -> Iterator[Board]:
-    """For each of the features, a quick case that has it, if one turns up in so many tries."""
-    for name in features:
-        for _ in range(tries):
-            case = _quick_case(random, tiles)
-            if case and FEATURES[name](case) and not _mixes_disputed_points(case):
-                yield case
-                break
-
-
-# Some features need more tiles than others.
-_BASIC = "solvable", "answer -1", "swapping equal colors", "clearing early", "cascade"
-_SMALL = *_BASIC, "tile that could go either way", "move to the left", "long run", "x before y"
-_MEDIUM = "crossing runs", "long cascade", "full column", "run of five", *_BASIC
-_LARGE = "two runs at once", "no removal in mid-fall", *_MEDIUM
+def _any_quick_case(random: Random) -> Board | None:
+    fewest = random.choice([3, 3, 3, 6, 6, 12, 18, 30])
+    return _quick_case(random, range(fewest, fewest + 6))
 
 
 def cases(random: Random) -> Iterator[Board]:
     while True:
-        for fewest in 3, 4:
-            yield from cases_with_features(random, _SMALL, range(fewest, SMALL_CASE_TILES + 1))
-        yield from cases_with_features(random, _MEDIUM, range(SMALL_CASE_TILES + 1, 13))
-        yield from cases_with_features(random, _LARGE, range(10, 25))
-        yield from cases_with_features(random, ["ten colors"], range(30, WIDTH * HEIGHT + 1))
-        # Then any cases. They are quicker to make, and find mistakes that no feature covers.
-        for _ in range(500):
-            fewest = random.choice([3, 3, 3, 6, 6, 12, 18, 30])
-            if case := _quick_case(random, range(fewest, fewest + 6)):
-                yield case
+        if case := _any_quick_case(random):
+            yield case
 
 
-# Cases for a test set
+# Cases that may show a mistake. They have few moves, so that the models are quick on them.
+
+
+def tiny_case(random: Random) -> Board | None:
+    """One or two runs, perhaps with a move to spare, which is enough for the order of moves."""
+    n = random.choice([1, 2, 2, 2])
+    return _played_backward(random, n, range(3, 7), random.randint(1, n), random.randint(2, WIDTH))
+
+
+def small_case(random: Random) -> Board | None:
+    n = random.choice([1, 2])
+    return _played_backward(random, n, range(3, 10), n, random.randint(3, WIDTH))
+
+
+def medium_case(random: Random) -> Board | None:
+    n = random.choice([1, 1, 1, 1, 2])
+    return _played_backward(random, n, range(6, 18 if n == 1 else 12), n, random.randint(3, WIDTH))
+
+
+def _varied(random: Random, boards: Sequence[str], n: int) -> Board | None:
+    """One of `boards`, each a word for a column, shifted and in other colors, perhaps mirrored."""
+    columns = random.choice(boards).split()[:: random.choice([1, -1])]
+    colors = sorted(set("".join(columns)))
+    new_color = dict(zip(colors, random.sample(colors, len(colors)), strict=True))
+    empty_left = random.randint(0, WIDTH - len(columns))
+    placed = ([""] * empty_left + columns + [""] * WIDTH)[:WIDTH]
+    return valid_case([[new_color[tile] for tile in column] for column in placed], n)
+
+
+# Backward play hardly ever gives boards like these, which a long random search found.
+_TWO_RUNS_AT_ONCE = "112 12 3233", "1123 123 32", "12 321 3321", "1211 32 332"
+_MOVE_IN_TOP_ROW = "12 1332321", "1223231 13"
+_RUN_IN_TOP_ROW = "23221 4331411 4", "1 233211 1311211", "4 4223433 12113"
+
+
+def case_with_several_runs(random: Random) -> Board | None:
+    return _varied(random, _TWO_RUNS_AT_ONCE, 1) if random.random() < 0.05 else medium_case(random)
+
+
+def tall_case(random: Random) -> Board | None:
+    """One with a full column."""
+    if random.random() < 0.1:
+        return _varied(random, _MOVE_IN_TOP_ROW + _RUN_IN_TOP_ROW, 2)
+    case = _played_backward(random, 1, range(9, 19), 1, random.randint(2, 4))
+    return case if case and HEIGHT in map(len, case.columns) else None
+
+
+def controls(random: Random) -> Iterator[Board]:
+    for n, tiles, moves_back in [
+        (1, range(3, 12), 2),  # the answer is mostly -1
+        (2, range(6, 12), 3),
+        (1, range(18, 30), 1),
+        (2, range(9, 15), 2),
+        (3, range(4, 7), 3),
+    ]:
+        tries = (_played_backward(random, n, tiles, moves_back) for _try in count())
+        yield from islice(filter(None, tries), 3)
+
+
+# Cases for a test set. Only the timed ones are large, so that the others test the rules alone.
 
 
 def _timed_case(random: Random, solvable: bool) -> Board | None:
@@ -166,36 +207,36 @@ def _timed_case(random: Random, solvable: bool) -> Board | None:
     return None
 
 
-def _spec(*features: str, n: int, tiles: tuple[int, int], spare_moves: int = 0) -> CaseSpec:
-    """`tiles` is the fewest and the most. The board is made with `n - spare_moves` moves."""
-    if "answer -1" not in features:
-        features = "solvable", *features
-    fewest, most = tiles
-    tile_counts = range(fewest, most + 1)
-    return CaseSpec(
-        features, partial(_played_backward, n=n, tiles=tile_counts, moves_back=n - spare_moves)
-    )
+def _spec(
+    purpose: str,
+    n: int,
+    tiles: range,
+    solvable: bool = True,
+    wanted: Callable[[Board], bool] = bool,
+) -> CaseSpec:
+    def generate(random: Random) -> Board | None:
+        case = _played_backward(random, n, tiles, n if solvable else n + 1)
+        return case if case and wanted(case) and bool(answer(case)) == solvable else None
+
+    return CaseSpec(purpose, generate)
+
+
+def _is_one_row(case: Board) -> bool:
+    return max(map(len, case.columns)) == 1
+
+
+def _has_every_color(case: Board) -> bool:
+    return len(case.colors) == len(CONTEST_COLORS)
 
 
 TEST_PLAN = (
-    _spec("bottom row only", "move to the left", n=1, tiles=(3, 5)),
-    _spec("crossing runs", n=2, tiles=(7, 12)),
-    _spec("long cascade", n=3, tiles=(12, 18)),
-    _spec("full column", n=4, tiles=(15, 24)),
-    CaseSpec(("answer -1",), partial(_timed_case, solvable=False), timed=True),
-    CaseSpec(("solvable",), partial(_timed_case, solvable=True), timed=True),
-    _spec("two runs at once", n=2, tiles=(9, 18)),
-    _spec("swapping equal colors", "clearing early", n=3, tiles=(6, 12), spare_moves=1),
-    _spec("answer -1", "clearing early", n=2, tiles=(3, 9), spare_moves=1),
-    _spec("tile that could go either way", "right before left", n=2, tiles=(3, 9)),
-    _spec("cascade", "long run", n=1, tiles=(6, 9)),
-    _spec("x before y", n=3, tiles=(9, 15)),
-    _spec("run of five", n=2, tiles=(8, 14)),
-    _spec("no removal in mid-fall", n=2, tiles=(9, 15)),
-    _spec("answer -1", n=3, tiles=(9, 15), spare_moves=-1),
-    _spec("ten colors", n=4, tiles=(30, 35)),
-    _spec("move to the left", n=5, tiles=(12, 18)),
-    _spec("answer -1", n=4, tiles=(15, 21), spare_moves=-1),
-    _spec("crossing runs", "cascade", n=4, tiles=(12, 20)),
-    CaseSpec(("solvable",), partial(_timed_case, solvable=True), timed=True),
+    _spec(_("bottom row only"), 1, range(3, 6), wanted=_is_one_row),
+    _spec(_("solvable"), 3, range(9, 16)),
+    _spec(_("ten colors"), 2, range(30, 36), wanted=_has_every_color),
+    _spec(_("solvable"), 4, range(6, 11)),
+    CaseSpec(_("running time, answer -1"), partial(_timed_case, solvable=False), timed=True),
+    CaseSpec(_("running time, solvable"), partial(_timed_case, solvable=True), timed=True),
+    *[FOR_MISTAKES] * 12,
+    _spec(_("answer -1"), 3, range(9, 16), solvable=False),
+    CaseSpec(_("running time, solvable"), partial(_timed_case, solvable=True), timed=True),
 )

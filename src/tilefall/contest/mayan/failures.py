@@ -3,27 +3,19 @@
 `ours` is the lines of the right output, and `theirs` those of the program's.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from gettext import gettext as _
+from gettext import ngettext
 from itertools import combinations, islice
-from random import Random
 
 from tilefall.contest.mayan import cases
-from tilefall.contest.mayan.cases import SMALL_CASE_TILES, Columns
-from tilefall.contest.mayan.features import (
-    FEATURES,
-    answer,
-    moves_asked,
-    solution,
-    swaps_equal_colors,
-)
+from tilefall.contest.mayan.answers import answer, moves_asked
+from tilefall.contest.mayan.cases import Columns
 from tilefall.contest.mayan.judge import cascade_pictures
 from tilefall.contest.trace import picture
-from tilefall.core.board import Board, Cell, Move, Moves, cells
+from tilefall.core.board import Board, Cell, Move, cells
 from tilefall.core.play import legal_moves, play
-from tilefall.core.words import plural
-from tilefall.errors import IllegalMoveError
 from tilefall.formats import noip
-from tilefall.mayan.rules import runs
 
 # Shrinking
 
@@ -59,12 +51,6 @@ def smaller(case: Board) -> Iterator[Board]:
     for columns, n in _reductions(case):
         if reduced := cases.valid_case(columns, n):
             yield reduced if skips_colors else cases.renumbered(reduced)
-    # Taking tiles away mostly leaves no solution, and then the mistake no longer shows. So new,
-    # smaller cases are tried too, three for each feature of this one.
-    features = [name for name, is_present in FEATURES.items() if is_present(case)]
-    for tiles in range(3, SMALL_CASE_TILES + 1), range(SMALL_CASE_TILES + 1, 10):
-        if case.tiles_left > tiles[-1]:
-            yield from cases.cases_with_features(Random(0), features * 3, tiles, tries=1000)
 
 
 # Explaining
@@ -83,34 +69,44 @@ def _parse_moves(lines: list[str]) -> list[Move] | None:
         return None
 
 
+def _objection(board: Board, move: Move) -> str | None:
+    if move in legal_moves(board):
+        return None
+    x, y, _direction = move
+    if board[x, y]:
+        return _("({x}, {y}) would leave the board").format(x=x, y=y)
+    return _("there is no tile at ({x}, {y})").format(x=x, y=y)
+
+
 def _cause(board: Board, expected: list[Move], given: list[Move]) -> str:
     if len(given) != board.moves:
-        return f"wrong number of moves (you print {len(given)}, and n is {board.moves})"
+        words = _("wrong number of moves (it prints {count}, and n is {n})")
+        return words.format(count=len(given), n=board.moves)
     for number, move in enumerate(given, 1):
-        try:
-            board = play(board, move)
-        except IllegalMoveError as error:
-            return f"illegal move (move {number}: {error})"
-    if not board.cleared:
-        return f"board not cleared ({plural(board.tiles_left, 'tile')} left)"
+        if why := _objection(board, move):
+            return _("illegal move (move {number}: {why})").format(number=number, why=why)
+        board = play(board, move)
+    if count := board.tiles_left:
+        return ngettext(
+            "board not cleared ({count} tile left)", "board not cleared ({count} tiles left)", count
+        ).format(count=count)
     if given == expected:
-        return "the moves are right, but not their spacing"
-    return (
-        "not the first solution (yours works, but the expected one comes first by x, then y, then "
-        "1 before -1: your program either tries it later or does not see that it works)"
+        return _("the moves are right, but not their spacing")
+    return _(
+        "not the first solution (this one works, but the expected one comes first by x, then y, "
+        "then 1 before -1: the program either tries it later or does not see that it works)"
     )
 
 
 def _move_pictures(
-    whose: str, board: Board, moves: Sequence[Move], first_number: int
+    heading: str, board: Board, moves: Sequence[Move], first_number: int
 ) -> Iterator[str]:
     for number, move in enumerate(moves, first_number):
-        caption = f"{whose} move {number}, {noip.answer([move]).strip()}:"
-        try:
-            yield "\n".join(cascade_pictures(caption, board, move))
-        except IllegalMoveError as why:
+        caption = heading.format(number=number, move=noip.answer([move]).strip())
+        if why := _objection(board, move):
             yield f"{caption} {why}"
             return
+        yield "\n".join(cascade_pictures(caption, board, move))
         board = play(board, move)
 
 
@@ -118,9 +114,9 @@ def explain(case: Board, ours: list[str], theirs: list[str]) -> Iterator[str]:
     expected = _parse_moves(ours) or []
     given = _parse_moves(theirs)
     if theirs == ["-1"]:
-        yield "a solution missed"
+        yield _("a solution missed")
     elif given is None:
-        yield "the output is neither lines of 'x y g' nor -1"
+        yield _("the output is neither lines of 'x y g' nor -1")
     else:
         yield _cause(case, expected, given)
 
@@ -132,80 +128,14 @@ def explain(case: Board, ours: list[str], theirs: list[str]) -> Iterator[str]:
             break
         board = play(board, expected_move)
         shared += 1
-    yield picture(f"The answers part here, after {plural(shared, 'move')}:", board)
-    yield from _move_pictures("Expected", board, expected[shared:], shared + 1)
-    yield from _move_pictures("Your", board, given[shared : cases.MOST_MOVES], shared + 1)
-
-
-# Recognizing another reading of the statement
-
-MoveOrder = Callable[[Move], tuple[int, int, bool]]  # a key for sorting
-
-
-def _stated_order(move: Move) -> tuple[int, int, bool]:
-    x, y, direction = move
-    return x, y, direction == "left"
-
-
-def _left_first(move: Move) -> tuple[int, int, bool]:
-    x, y, direction = move
-    return x, y, direction == "right"
-
-
-def _by_left_cell(move: Move) -> tuple[int, int, bool]:
-    """The order of a program that finds a move to the left when it comes to the cell moved into."""
-    x, y, direction = move
-    return (x - 1, y, True) if direction == "left" else (x, y, False)
-
-
-def _first_solution(board: Board, n: int, order: MoveOrder, equal_swaps: bool) -> Moves | None:
-    """The first solution in `order`, with or without swaps of equal colors."""
-    if not n:
-        return ()
-    for move in sorted(legal_moves(board), key=order):
-        if not equal_swaps and swaps_equal_colors(board, move):
-            continue
-        after = play(board, move)
-        if solution(after, n - 1) is None:  # the compiled search rules most moves out quickly
-            continue
-        rest = _first_solution(after, n - 1, order, equal_swaps)
-        if rest is not None:
-            return move, *rest
-    return None
-
-
-def _clears_early(case: Board, theirs: list[str]) -> bool:
-    """The lines after the clearing move do not matter, as some programs pad their answer to n."""
-    board = case
-    for line in theirs[: moves_asked(case) - 1]:
-        moves = _parse_moves([line])
-        if not moves or moves[0] not in legal_moves(board):
-            return False
-        board = play(board, moves[0])
-        if board.cleared:
-            return True
-    return False
-
-
-def disputes(case: Board, theirs: list[str]) -> set[str]:
-    """A point is named only if the output is just what the other reading of it gives."""
-    if _clears_early(case, theirs):
-        return {"clearing early"}
-    given = _parse_moves(theirs)
-    if given is None or not any(theirs) or tuple(given) == answer(case):
-        return set()
-    if runs(case.columns):
-        return {"a run in the starting board"}
-
-    def is_given_by(*orders: MoveOrder, equal_swaps: bool) -> bool:
-        solutions = (_first_solution(case, moves_asked(case), o, equal_swaps) for o in orders)
-        return any(tuple(given) == (moves or ()) for moves in solutions)
-
-    points = set()
-    if is_given_by(_stated_order, equal_swaps=False):
-        points.add("swapping equal colors")
-    if is_given_by(_left_first, _by_left_cell, equal_swaps=True):
-        points.add("right before left")
-    if not points and is_given_by(_left_first, _by_left_cell, equal_swaps=False):
-        points = {"swapping equal colors", "right before left"}
-    return points
+    caption = ngettext(
+        "The answers part here, after {count} move:",
+        "The answers part here, after {count} moves:",
+        shared,
+    )
+    yield picture(caption.format(count=shared), board)
+    for heading, moves in [
+        (_("Expected move {number}, {move}:"), expected),
+        (_("The program's move {number}, {move}:"), given),
+    ]:
+        yield from _move_pictures(heading, board, moves[shared : cases.MOST_MOVES], shared + 1)

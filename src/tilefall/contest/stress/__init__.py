@@ -1,4 +1,4 @@
 """Stress testing: finding a small input on which a contestant's program is wrong.
 
-tester.py has the loop, program.py runs the program once, and report.py puts the result in words.
+tester.py has the loop, and report.py puts the result in words.
 """

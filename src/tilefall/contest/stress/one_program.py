@@ -14,8 +14,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tilefall.contest.stress.advice import exists
-from tilefall.contest.stress.program import Run
+from tilefall.contest.advice import exists
+from tilefall.contest.running import Run
 from tilefall.errors import InputError
 
 # A program is a file with one of these suffixes, or that starts as a script or a binary does.

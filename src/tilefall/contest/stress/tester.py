@@ -1,4 +1,4 @@
-"""The stress test: run a contestant's program on case after case, and shrink the first failure.
+"""The stress test: run a contestant's program on case after case, and examine it once one fails.
 
 A *case* is one contest input; problems.py lists what each problem provides for them. A *disputed
 point* is one on which accepted programs differ, as the official tests leave it open. A lenient test
@@ -6,8 +6,8 @@ excuses a wrong answer that such a point accounts for, and goes on.
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
+from gettext import gettext as _
 from itertools import chain, product
 from math import inf
 from random import Random
@@ -15,10 +15,15 @@ from time import monotonic
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tilefall.contest.outputs import as_judged, extra_output, first_difference
-from tilefall.contest.problems import expected_output, problem_module
+from tilefall.contest.explanation import spacing_fault
+from tilefall.contest.mistakes.examination import Examination
+from tilefall.contest.mistakes.model import Answer, Mistake, Sample
+from tilefall.contest.mistakes.naming import Finding, disputes_behind
+from tilefall.contest.mistakes.probes import probes
+from tilefall.contest.outputs import extra_output
+from tilefall.contest.problems import problem_module
+from tilefall.contest.running import STDIN_STDOUT, IOFiles, Limits, Run, run
 from tilefall.contest.stress.one_program import require_one_program
-from tilefall.contest.stress.program import STDIN_STDOUT, IOFiles, Run, run
 from tilefall.contest.testset import timed_cases
 from tilefall.contest.uva339.cases import without_zero_picks
 from tilefall.errors import InputError
@@ -30,39 +35,15 @@ MAX_INPUT = 1 << 18  # characters in a user's case
 _OTHER_FILES_SECONDS = 3  # for a try with other files, where a program may wait for ever
 
 
-class Failure(NamedTuple):
-    case: Any
-    input: str
-    expected: str
-    run: Run
-    slow: bool  # whether time is all that is known to be wrong
-    disputes: set[str]  # the disputed points that can account for it
-
-
 class Timing(NamedTuple):
     seconds: float
     number: int  # of the case, from 1
     case: Any
 
 
-def _spacing_notice(expected: str, output: str) -> str:
-    ours = expected.splitlines(keepends=True)
-    theirs = output.splitlines(keepends=True)
-    index = first_difference(ours, theirs)
-    if index < len(ours):
-        their_line = theirs[index] if index < len(theirs) else ""
-        fault = f"should end in {ours[index][-30:]!r}, not {their_line[-30:]!r}"
-    else:
-        fault = "is one too many"
-    return (
-        "your output differs in trailing spaces or blank lines. That passes here, but a strict "
-        f"judge such as UVa's may reject it: line {index + 1} {fault}"
-    )
-
-
 @dataclass
 class StressTester:
-    """Call one of the `run_` methods, and `shrink` if there is a `failure`.
+    """Call one of the `run_` methods, and `examine` if there is a `failure`.
 
     The results are up to date at all times, so Ctrl-C loses nothing.
     """
@@ -78,8 +59,10 @@ class StressTester:
     # The results
     passed: int = 0
     slowest: Timing | None = None  # of the cases passed
-    excused: list[set[str]] = field(default_factory=list)  # the disputed points of each such case
-    failure: Failure | None = None
+    excused: list[list[Mistake]] = field(default_factory=list)  # each such case's disputed points
+    failure: Answer | None = None
+    too_slow: bool = False  # whether time is all that is known to be wrong with the failure
+    findings: list[Finding] | None = None  # once it has been examined
     answered: bool = False  # whether any run has ended well with some output
     actual_files: IOFiles | None = None  # other files with which it gets the failing case right
     _spacing_noticed: bool = False
@@ -89,16 +72,13 @@ class StressTester:
         return problem_module(self.problem, "cases")
 
     @property
-    def failures(self) -> ModuleType:
-        return problem_module(self.problem, "failures")
-
-    @property
     def tried(self) -> int:
         """The number of cases before the failing one, if any."""
         return self.passed + len(self.excused)
 
     def run_generated_cases(self, seed: int, seconds: float) -> None:
-        self._run_cases(self.cases.cases(Random(seed)), seconds)
+        at_random = (Sample(self.problem, case) for case in self.cases.cases(Random(seed)))
+        self._run_cases(chain(probes(self.problem), at_random), seconds)
 
     def run_timed_cases(self, seed: int) -> None:
         self._run_cases(timed_cases(self.problem, seed), large=True)
@@ -111,139 +91,104 @@ class StressTester:
         for line in stream_lines(path):
             size += len(line.text) + 1
             if size > MAX_INPUT:
-                raise InputError(f"it is longer than the limit of {MAX_INPUT >> 10} kB", source)
+                cause = _("it is longer than the limit of {size} kB").format(size=MAX_INPUT >> 10)
+                raise InputError(cause, source)
             lines.append(line)
         cases = list(self.cases.read(lines, source))
         if not cases:
-            raise InputError("it holds no game", source)
+            raise InputError(_("it holds no game"), source)
         # A program may fail on the file's very spacing, so a single case is given as it was typed.
         as_typed = "\n".join(line.text for line in lines) if len(cases) == 1 else None
-        self._run_cases(cases, large=True, as_typed=as_typed)
+        self._run_cases([Sample(self.problem, case, as_typed) for case in cases], large=True)
 
-    def shrink(self) -> None:
-        """Move to a simpler case that fails in the same way, until there is none."""
+    def examine(self, is_users_case: bool = False) -> None:
+        """Name the program's mistakes, and move to the smallest failure that shows the first.
+
+        A user's case is only shrunk, since it may fail for another reason.
+        """
         assert self.failure
-        deadline = monotonic() + SHRINK_SECONDS
-        tried = {self.failure.input}
-        with suppress(TimeoutError):
-            while simpler := self._simpler_failure(self.failure, tried, deadline):
-                self.failure = simpler
+        examination = Examination(self.problem, self._run, self.timeout, self.lenient)
+        examination.run_probes()
+        start = self.failure if is_users_case else examination.failure or self.failure
+        try:
+            examination.shrink(start, SHRINK_SECONDS)
+        finally:
+            self.failure = examination.failure
+        self.findings = examination.findings()
+        examples = [example for _mistake, example in self.findings if not example.passed]
+        if examples and not is_users_case:
+            self.failure = examples[0]
 
-    def _simpler_failure(self, known: Failure, tried: set[str], deadline: float) -> Failure | None:
-        # To see a hang takes a whole timeout, so no run is started with less time left.
-        last_start = deadline - self.timeout if known.run.ending == "hang" else deadline
-        for case in self.failures.smaller(known.case):
-            if monotonic() > last_start:
-                break
-            text = self.cases.text(case)
-            if text in tried:
-                continue
-            tried.add(text)
-            outcome = self._run_once(case, text, deadline, large=False)
-            if isinstance(outcome, Run) or outcome.slow:
-                continue
-            # It may lose a disputed point, but never gain one, which would hide the mistake.
-            if outcome.disputes < known.disputes:
-                return outcome
-            if outcome.disputes == known.disputes and outcome.run.ending == known.run.ending:
-                return outcome
-        return None
+    def _run(self, text: str, seconds: float) -> Run:
+        result = run(self.command, text, Limits(seconds), self.files)
+        if result.ending == "exit" and result.output.strip():
+            self.answered = True
+        return result
 
     def _run_cases(
-        self,
-        cases: Iterable[Any],
-        seconds: float = inf,
-        large: bool = False,
-        as_typed: str | None = None,
+        self, samples: Iterable[Sample], seconds: float = inf, large: bool = False
     ) -> None:
-        """Run `cases` until one fails or the time is up."""
-        cases = iter(cases)
-        first = next(cases)  # compiles, if need be, before the clock starts
-        if not self.tried:
-            self._require_one_program(self.cases.text(first))
-        deadline = monotonic() + seconds
-        for case in chain([first], cases):
-            try:
-                outcome = self._run_case(case, as_typed or self.cases.text(case), deadline, large)
-            except TimeoutError:
+        """Run cases until one fails or the time is up. One that has started may always finish.
+
+        On a `large` case, a run past the limit that never ends counts as slow and not as a hang.
+        """
+        deadline = inf
+        for sample in map(self._as_tested, samples):
+            if not self.tried:
+                self._require_one_program(sample.text)
+            answer = Answer(sample, self._run(sample.text, self.timeout))
+            disputes = disputes_behind(answer) if self.lenient and not answer.passed else []
+            is_right = answer.passed or bool(disputes)
+            never_ended = large and answer.run.ending == "hang"
+            self.too_slow = answer.run.seconds > self.limit and (is_right or never_ended)
+            if self.too_slow or not is_right:
+                self.failure = answer
+                if not self.passed and not self.too_slow:
+                    self.actual_files = self._files_that_work(answer)
                 return
-            if isinstance(outcome, Run):
-                self.passed += 1
-                if not self.slowest or outcome.seconds > self.slowest.seconds:
-                    self.slowest = Timing(outcome.seconds, self.tried, case)
-            elif self.lenient and outcome.disputes and outcome.run.ending == "exit":
-                self.excused.append(outcome.disputes)
+            if disputes:
+                self.excused.append(disputes)
             else:
-                self.failure = outcome
-                if not self.passed and not outcome.slow:
-                    self.actual_files = self._files_that_work(outcome)
+                self._count_pass(answer)
+            # The clock starts after the first case, for which our own search may have to compile.
+            deadline = min(deadline, monotonic() + seconds)
+            if monotonic() > deadline:
                 return
+
+    def _as_tested(self, sample: Sample) -> Sample:
+        """A program that stops at a pick such as `0 3` misreads all the rest, and may never end."""
+        if self.lenient and self.problem == "uva339":
+            return Sample(self.problem, without_zero_picks(sample.case))
+        return sample
+
+    def _count_pass(self, answer: Answer) -> None:
+        self.passed += 1
+        if not self.slowest or answer.run.seconds > self.slowest.seconds:
+            self.slowest = Timing(answer.run.seconds, self.tried, answer.sample.case)
+        if answer.run.output != answer.sample.expected and not self._spacing_noticed:
+            self._spacing_noticed = True
+            words = _(
+                "your output differs in trailing spaces or blank lines. That passes here, but a "
+                "strict judge such as UVa's may reject it: {fault}"
+            )
+            notice(words.format(fault=spacing_fault(answer)), None)
 
     def _require_one_program(self, text: str) -> None:
         def run_on_text(command: Sequence[str]) -> Run:
-            return run(command, text, self.timeout, self.files)
+            return run(command, text, Limits(self.timeout), self.files)
 
         require_one_program(self.command, run_on_text)
 
-    def _run_case(self, case: Any, text: str, deadline: float, large: bool) -> Failure | Run:
-        """`_run_once`, with care for the disputed point of UVa 339.
-
-        A program that stops at a pick such as `0 3` misreads all the rest, so its output cannot
-        show whether it has other mistakes. The same case without such picks can.
-        """
-        undisputed = without_zero_picks(case) if self.problem == "uva339" else case
-        if undisputed == case:
-            return self._run_once(case, text, deadline, large)
-        undisputed_text = self.cases.text(undisputed)
-        if self.lenient:
-            return self._run_once(undisputed, undisputed_text, deadline, large)
-        outcome = self._run_once(case, text, deadline, large)
-        if isinstance(outcome, Run):
-            return outcome
-        without_them = self._run_once(undisputed, undisputed_text, inf, large)
-        return without_them if isinstance(without_them, Failure) else outcome
-
-    def _run_once(self, case: Any, text: str, deadline: float, large: bool) -> Failure | Run:
-        """The run if the program passes, and else the failure.
-
-        On a `large` case, a run past the limit that never ends counts as slow and not as a hang.
-        Raises TimeoutError if the deadline comes first, which is no fault of the program.
-        """
-        expected = expected_output(self.problem, text)
-        seconds = min(self.timeout, deadline - monotonic())
-        if seconds <= 0:
-            raise TimeoutError
-        result = run(self.command, text, seconds, self.files)
-        if result.ending == "exit" and result.output.strip():
-            self.answered = True
-
-        too_slow = result.seconds > self.limit
-        cut_off = result.ending == "hang" and seconds < self.timeout
-        if cut_off and not too_slow:
-            raise TimeoutError
-        theirs = as_judged(result.output)
-        right = result.ending == "exit" and theirs == as_judged(expected)
-        disputes = set() if right else self.failures.disputes(case, theirs)
-        excused = self.lenient and disputes
-        needed_more_time = cut_off or (large and result.ending == "hang")
-        if too_slow and (right or excused or needed_more_time):
-            return Failure(case, text, expected, result, slow=True, disputes=set())
-        if not right:
-            return Failure(case, text, expected, result, slow=False, disputes=disputes)
-        if result.output != expected and not self._spacing_noticed:
-            notice(_spacing_notice(expected, result.output), None)
-            self._spacing_noticed = True
-        return result
-
-    def _files_that_work(self, failure: Failure) -> IOFiles | None:
+    def _files_that_work(self, failure: Answer) -> IOFiles | None:
         """A program that has passed nothing may only be reading or writing in another place."""
-        if extra_output(failure.expected, failure.run.output) is not None:
+        sample = failure.sample
+        if extra_output(sample.expected, failure.run.output) is not None:
             return None  # the right answer did arrive
-        seconds = min(self.timeout, _OTHER_FILES_SECONDS)
+        limits = Limits(min(self.timeout, _OTHER_FILES_SECONDS))
         for reads, writes in product([False, True], repeat=2):
             files = IOFiles.for_problem(self.problem, reads, writes)
             if files != self.files:
-                output = run(self.command, failure.input, seconds, files).output
-                if extra_output(failure.expected, output) is not None:
+                output = run(self.command, sample.text, limits, files).output
+                if extra_output(sample.expected, output) is not None:
                     return files
         return None

@@ -6,12 +6,13 @@ A case is a few games, each a full grid and its picks. A pick is a row and a col
 import itertools
 from collections.abc import Iterable, Iterator
 from functools import partial
+from gettext import gettext as _
+from gettext import ngettext
 from random import Random
 
-from tilefall.contest.case_spec import CaseSpec
+from tilefall.contest.case_spec import FOR_MISTAKES, CaseSpec
 from tilefall.contest.uva339.judge import after_pick
 from tilefall.core.board import Board, rules_of
-from tilefall.core.words import plural
 from tilefall.formats.numbers import Numbers
 from tilefall.formats.text import TextLine
 from tilefall.formats.uva339 import DIGITS, Pick, game_text, games
@@ -33,14 +34,21 @@ def read(lines: Iterable[TextLine], source: str) -> Iterator[Case]:
 
 
 def summary(case: Case) -> str:
-    cell_count, _ = hardness(case)
-    return f"{plural(len(case), 'grid')}, {plural(cell_count, 'cell')}"
+    cell_count = sum(board.tiles_left for board, _picks in case)
+    grids = ngettext("{count} grid", "{count} grids", len(case)).format(count=len(case))
+    cells = ngettext("{count} cell", "{count} cells", cell_count).format(count=cell_count)
+    return _("{}, {}").format(grids, cells)
 
 
-def hardness(case: Case) -> tuple[int, ...]:
-    cell_count = sum(board.tiles_left for board, _ in case)
-    pick_count = sum(len(picks) for _, picks in case)
-    return cell_count, pick_count
+def size(case: Case) -> tuple[int, ...]:
+    return (sum(board.tiles_left + 2 * len(picks) + 4 for board, picks in case),)
+
+
+hardness = size
+
+
+def is_quick(case: Case) -> bool:
+    return size(case) < (1000,)
 
 
 def without_zero_picks(case: Case) -> Case:
@@ -57,9 +65,9 @@ def _random_side(random: Random, most: int, full_size: bool) -> int:
     return random.choice([most, other])
 
 
-def _random_grid(random: Random, size: Size, full_size: bool) -> Board:
+def _random_grid(random: Random, most: Size, full_size: bool) -> Board:
     """Few colors and repeated columns make for wins, and for columns that empty together."""
-    most_rows, most_columns = size
+    most_rows, most_columns = most
     height = _random_side(random, most_rows, full_size)
     width = _random_side(random, most_columns, full_size)
     palette = random.sample(DIGITS, random.choice([1, 2, 2, 3, 3, 10]))
@@ -103,28 +111,28 @@ def _random_pick(random: Random, board: Board) -> Pick:
     return row, column
 
 
-def _random_game(random: Random, size: Size, full_size: bool) -> Game:
-    start = _random_grid(random, size, full_size)
-    most_picks = 2 * sum(size) if full_size else sum(size)
+def _random_game(random: Random, most: Size, full_size: bool) -> Game:
+    start = _random_grid(random, most, full_size)
+    most_picks = 2 * sum(most) if full_size else sum(most)
     board = start
     picks = []
     for _ in range(random.randint(0, most_picks)):
         pick = _random_pick(random, board)
         picks.append(pick)
-        board, _ = after_pick(board, pick)
+        board = after_pick(board, pick)[0]
     return start, tuple(picks)
 
 
-def _random_case(random: Random, game_count: int, size: Size, full_size: bool = False) -> Case:
-    return tuple(_random_game(random, size, full_size) for _ in range(game_count))
+def _random_case(random: Random, game_count: int, most: Size, full_size: bool = False) -> Case:
+    return tuple(_random_game(random, most, full_size) for _ in range(game_count))
 
 
-def _case_with_far_picks(random: Random, size: Size) -> Case:
+def _case_with_far_picks(random: Random, most: Size) -> Case:
     """A game that starts with hundreds of picks off the grid.
 
     What a program finds past the end of its array differs from cell to cell, so it takes many.
     """
-    board, picks = _random_game(random, size, full_size=False)
+    board, picks = _random_game(random, most, full_size=False)
     far = []
     for distance in range(1, 100):
         far += [(1, board.width + distance), (board.height + distance, 1)]
@@ -136,41 +144,80 @@ def _case_with_far_picks(random: Random, size: Size) -> Case:
 
 def cases(random: Random) -> Iterator[Case]:
     for number in itertools.count():
-        size = LARGEST if number % 8 == 7 else random.choice([(2, 4), (3, 5), (5, 8)])
-        yield _random_case(random, random.randint(1, 4), size)
+        most = LARGEST if number % 8 == 7 else random.choice([(2, 4), (3, 5), (5, 8)])
+        yield _random_case(random, random.randint(1, 4), most)
         if number % 16 == 8:
-            yield _case_with_far_picks(random, size)
+            yield _case_with_far_picks(random, most)
 
 
-def _spec(*features: str, games: int, size: Size, timed: bool = False) -> CaseSpec:
-    """`size` is the most rows and columns. The grids of a timed case have just that many."""
+def _plain_case(random: Random, game_count: int, most: Size, full_size: bool = False) -> Case:
+    return without_zero_picks(_random_case(random, game_count, most, full_size))
 
-    def generate(random: Random) -> Case:
-        case = _random_case(random, games, size, full_size=timed)
-        return case if "a pick with one 0" in features else without_zero_picks(case)
 
-    return CaseSpec(features, generate, timed)
+# Cases that may show a mistake
+
+
+def one_game(random: Random) -> Case:
+    return _plain_case(random, 1, random.choice([(2, 4), (3, 6), (4, 7)]))
+
+
+def several_games(random: Random) -> Case:
+    return _plain_case(random, random.randint(2, 3), random.choice([(2, 3), (3, 5)]))
+
+
+def case_with_zero_picks(random: Random) -> Case:
+    return _random_case(random, 2, (2, 4))
+
+
+def _case_after_a_larger_game(random: Random) -> Case:
+    """Cells that are left in a program's array lie around the second grid, in the same colors.
+
+    That grid is a checkerboard of lone tiles, after a first column that goes with one pick.
+    """
+    first, *colors = random.sample(DIGITS[1:], 3)
+    larger = tuple(tuple(random.choices(colors, k=4)) for _x in range(6))
+    height, width = random.randint(2, 3), random.randint(2, 4)
+    checkered = (tuple(colors[(x + y) % 2] for y in range(height)) for x in range(1, width))
+    smaller = Board(((first,) * height, *checkered), height)
+    picks = random.sample([(1, 1), (height, width), (height, 2), (1, width)], 3)
+    return (Board(larger, 4), ((1, 1),)), (smaller, tuple(picks))
+
+
+def controls(random: Random) -> Iterator[Case]:
+    for _number in range(12):
+        yield _plain_case(random, 1, (5, 8), full_size=True)
+        yield _plain_case(random, 1, (4, 6), full_size=True) + _plain_case(random, 3, (4, 5))
+        yield _case_after_a_larger_game(random)
+
+
+# Cases for a test set
+
+
+def _smaller_after_larger(random: Random) -> Case:
+    return tuple(game for _number in range(8) for game in _case_after_a_larger_game(random))
+
+
+def _spec(purpose: str, games: int, most: Size) -> CaseSpec:
+    return CaseSpec(purpose, partial(_plain_case, game_count=games, most=most))
+
+
+def _largest(purpose: str, games: int, timed: bool = False) -> CaseSpec:
+    generate = partial(_plain_case, game_count=games, most=LARGEST, full_size=True)
+    return CaseSpec(purpose, generate, timed)
 
 
 TEST_PLAN = (
-    _spec("order of rows", "falling", games=1, size=(3, 4)),
-    _spec("columns that empty together", "order of rows", games=1, size=(3, 6)),
-    _spec("picks after a win", games=3, size=(3, 5)),
-    _spec("removing color 0", "printing color 0", games=1, size=(3, 5)),
-    _spec("largest grid", games=30, size=LARGEST, timed=True),
-    _spec("pick on a lone tile", "pick on an empty cell", games=1, size=(4, 5)),
-    _spec("pick above the grid", "pick right of the grid", games=2, size=(4, 6)),
-    _spec("row 0", "a pick with one 0", games=1, size=(3, 5)),
-    CaseSpec(("pick far off the grid",), partial(_case_with_far_picks, size=(3, 5))),
-    _spec("emptied column", games=1, size=(3, 4)),
-    _spec("empty row", games=1, size=(4, 4)),
-    _spec("win", games=1, size=(2, 3)),
-    _spec("column 0", "a pick with one 0", games=2, size=(4, 5)),
-    _spec("no picks", "one cell", games=2, size=(2, 3)),
-    _spec("emptied column", games=3, size=(1, 12)),
-    _spec("falling", games=3, size=(10, 1)),
-    _spec("columns that empty together", "picks after a win", games=5, size=(5, 8)),
-    _spec("largest grid", "order of rows", "falling", games=1, size=LARGEST),
-    _spec("largest grid", "win", games=6, size=LARGEST),
-    _spec("largest grid", games=60, size=LARGEST, timed=True),
+    _spec(_("small grids"), games=2, most=(3, 4)),
+    _spec(_("small grids"), games=3, most=(3, 6)),
+    *[FOR_MISTAKES] * 2,
+    _largest(_("running time"), games=30, timed=True),
+    *[FOR_MISTAKES] * 7,
+    CaseSpec(_("small grids after larger ones"), _smaller_after_larger),
+    CaseSpec(_("picks far off the grid"), partial(_case_with_far_picks, most=(3, 5))),
+    _spec(_("one cell"), games=4, most=(1, 1)),
+    _spec(_("one row"), games=3, most=(1, 12)),
+    _spec(_("one column"), games=3, most=(10, 1)),
+    _spec(_("grids of many sizes"), games=12, most=(5, 8)),
+    _largest(_("the largest grid"), games=1),
+    _largest(_("running time"), games=60, timed=True),
 )

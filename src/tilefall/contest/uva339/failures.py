@@ -4,13 +4,14 @@
 """
 
 from collections.abc import Iterator
+from gettext import gettext as _
 
 from tilefall.contest.outputs import first_difference
 from tilefall.contest.trace import picture
-from tilefall.contest.uva339.cases import Case, Game, without_zero_picks
+from tilefall.contest.uva339.cases import Case, Game
 from tilefall.contest.uva339.judge import after_pick, describe_pick
 from tilefall.core.board import Board, cells
-from tilefall.formats.uva339 import Pick
+from tilefall.formats.uva339 import DIGITS, Pick
 
 
 def _cuts(length: int) -> Iterator[tuple[int, int]]:
@@ -28,7 +29,11 @@ def _shifted(place: int, start: int, end: int) -> int:
 
 
 def _smaller_games(board: Board, picks: tuple[Pick, ...]) -> Iterator[Game]:
-    """The game with fewer picks, fewer columns, fewer rows, or any one pick in place of all."""
+    """The game without color 0, with fewer picks, columns or rows, or with any one pick."""
+    unused = [color for color in DIGITS if color not in board.colors]
+    if "0" in board.colors and unused:
+        recolored = [[unused[0] if tile == "0" else tile for tile in c] for c in board.columns]
+        yield Board(tuple(map(tuple, recolored)), board.height), picks
     for start, end in _cuts(len(picks)):
         yield board, picks[:start] + picks[end:]
     for start, end in _cuts(board.width):
@@ -54,17 +59,13 @@ def smaller(case: Case) -> Iterator[Case]:
             yield (*case[:index], smaller_game, *case[index + 1 :])
 
 
-def disputes(case: Case, theirs: list[str]) -> set[str]:
-    """The stress test has already tried the case without such picks, and the program passed."""
-    return {"a pick with one 0"} if without_zero_picks(case) != case else set()
-
-
 def explain(case: Case, ours: list[str], theirs: list[str]) -> Iterator[str]:
     index = first_difference(ours, theirs)
     grid_number = sum(line.startswith("Grid") for line in ours[: index + 1])
     board, picks = case[grid_number - 1]
-    yield f"the outputs part at line {index + 1}, in grid {grid_number}"
-    yield picture(f"Grid {grid_number}, top row first:", board)
+    words = _("the outputs part at line {line}, in grid {number}")
+    yield words.format(line=index + 1, number=grid_number)
+    yield picture(_("Grid {number}, top row first:").format(number=grid_number), board)
     for pick in picks:
         yield describe_pick(board, pick)
-        board, _ = after_pick(board, pick)
+        board = after_pick(board, pick)[0]

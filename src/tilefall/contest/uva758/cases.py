@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from gettext import gettext as _
+from gettext import ngettext
 from itertools import product
 from random import Random
 
-from tilefall.contest.case_spec import CaseSpec
+from tilefall.contest.case_spec import FOR_MISTAKES, CaseSpec
 from tilefall.contest.uva758.judge import greedy_game
 from tilefall.core.board import Board
-from tilefall.core.words import plural
 from tilefall.formats import uva758
 from tilefall.formats.text import TextLine
 from tilefall.formats.uva758 import HEIGHT, WIDTH
@@ -30,18 +31,27 @@ def read(lines: Iterable[TextLine], source: str) -> Iterator[Case]:
 
 def summary(case: Case) -> str:
     move_count = sum(len(game_boards(start)) - 1 for start in case)
-    return f"{plural(len(case), 'game')}, {plural(move_count, 'move')}"
+    games = ngettext("{count} game", "{count} games", len(case)).format(count=len(case))
+    moves = ngettext("{count} move", "{count} moves", move_count).format(count=move_count)
+    return _("{}, {}").format(games, moves)
 
 
-def hardness(case: Case) -> tuple[int, ...]:
+def size(case: Case) -> tuple[int, ...]:
     return (sum(len(game_boards(start)) for start in case),)
+
+
+hardness = size
+
+
+def is_quick(case: Case) -> bool:
+    return len(case) <= 3
 
 
 @lru_cache(maxsize=256)
 def game_boards(start: Board) -> list[Board]:
     """The first board of a game, and the board after each move."""
     *moves, _final_score = greedy_game(start)
-    return [start, *(board for _, board in moves)]
+    return [start, *(board for _line, board in moves)]
 
 
 def full_board(color_at: Callable[[int, int], str]) -> Board:
@@ -76,34 +86,54 @@ def cases(random: Random) -> Iterator[Case]:
         yield tuple(_random_board(random) for _ in range(random.randint(1, 3)))
 
 
-def _spec(
-    *features: str, games: int, block: BlockSize | None = None, timed: bool = False
-) -> CaseSpec:
+# Cases that may show a mistake. Large blocks make short games, which are quick to read.
+
+
+def _short_game(random: Random) -> Board:
+    return _random_board(random, random.choice([(3, 5), (3, 4), (4, 3), (2, 5), (2, 3), (7, 3)]))
+
+
+def one_game(random: Random) -> Case:
+    return (_short_game(random),)
+
+
+def two_games(random: Random) -> Case:
+    return _short_game(random), _short_game(random)
+
+
+def controls(random: Random) -> Iterator[Case]:
+    for block in (1, 1), (1, 1), (1, 2), (2, 2), (15, 1), (1, 10), (WIDTH, HEIGHT):
+        yield (_random_board(random, block),)
+    yield (full_board(filler_color),)
+    yield _short_game(random), full_board(filler_color)
+
+
+# Cases for a test set
+
+
+def _spec(purpose: str, games: int, block: BlockSize | None, timed: bool = False) -> CaseSpec:
     def generate(random: Random) -> Case:
         return tuple(_random_board(random, block) for _ in range(games))
 
-    return CaseSpec(features, generate, timed)
+    return CaseSpec(purpose, generate, timed)
+
+
+def _with_a_stuck_game(random: Random) -> Case:
+    return full_board(filler_color), _short_game(random)
 
 
 TEST_PLAN = (
-    _spec("tie for the leftmost", "tie for the lowest", "naming a group", games=1, block=(1, 1)),
-    _spec("columns that empty together", "bonus", games=1, block=(2, 10)),
-    _spec("no move", "emptied column", games=3),
-    _spec("one ball left", "group of two", games=1, block=(1, 1)),
-    _spec(games=50, block=(1, 1), timed=True),
-    _spec("one color", games=1, block=(WIDTH, HEIGHT)),
-    _spec("no move", games=1),
-    _spec("emptied column", games=1, block=(1, 10)),
-    _spec("tie for the lowest", games=1, block=(15, 1)),
-    _spec("tie for the leftmost", games=1, block=(3, 5)),
-    _spec("naming a group", games=1, block=(2, 2)),
-    _spec("bonus", games=1, block=(1, 1)),
-    _spec("bonus", games=2, block=(3, 5)),
-    _spec("emptied column", games=1, block=(1, 2)),
-    _spec("columns that empty together", games=2, block=(2, 2)),
-    _spec("group of two", games=2, block=(1, 1)),
-    _spec("bonus", "no move", games=5),
-    _spec("tie for the leftmost", games=12),
-    _spec("one ball left", games=10, block=(1, 1)),
-    _spec(games=100, block=(1, 1), timed=True),
+    _spec(_("single balls"), games=1, block=(1, 1)),
+    _spec(_("whole columns"), games=1, block=(2, 10)),
+    *[FOR_MISTAKES] * 2,
+    _spec(_("running time"), games=50, block=(1, 1), timed=True),
+    *[FOR_MISTAKES] * 7,
+    CaseSpec(_("a game with no move"), _with_a_stuck_game),
+    _spec(_("one color"), games=1, block=(WIDTH, HEIGHT)),
+    _spec(_("whole columns"), games=2, block=(1, 10)),
+    _spec(_("whole rows"), games=2, block=(15, 1)),
+    _spec(_("single balls"), games=2, block=(1, 1)),
+    _spec(_("single balls"), games=10, block=(1, 1)),
+    _spec(_("boards of many kinds"), games=12, block=None),
+    _spec(_("running time"), games=100, block=(1, 1), timed=True),
 )

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterator
+from gettext import gettext as _
 from itertools import product
 
 from tilefall.contest.outputs import first_difference
@@ -35,17 +36,14 @@ def smaller(case: Case) -> Iterator[Case]:
                     yield (*case[:index], patched, *case[index + 1 :])
 
 
-def disputes(case: Case, theirs: list[str]) -> set[str]:
-    return set()
-
-
 def explain(case: Case, ours: list[str], theirs: list[str]) -> Iterator[str]:
     index = first_difference(ours, theirs)
     headings = [at for at, line in enumerate(ours[: index + 1]) if line.startswith("Game")]
     game_number = len(headings)
     boards = game_boards(case[game_number - 1])
     moves_played = sum(line.startswith("Move") for line in ours[headings[-1] : index])
-    yield f"the outputs part at line {index + 1}, in game {game_number}"
-    yield picture("The board before that line:", boards[moves_played])
+    words = _("the outputs part at line {line}, in game {number}")
+    yield words.format(line=index + 1, number=game_number)
+    yield picture(_("The board before that line:"), boards[moves_played])
     if moves_played + 1 < len(boards):
-        yield picture("After the expected move:", boards[moves_played + 1])
+        yield picture(_("After the expected move:"), boards[moves_played + 1])
