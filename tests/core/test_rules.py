@@ -112,9 +112,9 @@ def test_following_the_steps_gives_the_next_board(columns, rules):
 
 def test_the_public_names():
     assert " ".join(tilefall.__all__) == (
-        "Analysis Board IllegalMoveError InputError Progress Puzzle Replay Solution Step "
-        "TilefallError analyze draw generate legal_moves load load_all parse parse_all play replay "
-        "solve solve_all steps"
+        "Analysis Board IllegalMoveError InputError Progress Puzzle RankedMove Replay "
+        "ReviewedMove Solution Step TilefallError analyze draw generate legal_moves load load_all "
+        "parse parse_all play rank_moves replay review solve solve_all steps"
     )
 
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.helpers.texts import boards_and_notices
 from tests.helpers.typed_boards import ALPHABETS, is_usual_size_on_its_side, random_board, typed
 from tilefall import Board, InputError, load_all, parse
 from tilefall.core.printing import top_down
@@ -354,9 +355,9 @@ def test_only_the_line_that_the_error_gives_settles_a_doubt(text, rules):
 
 
 def test_below_its_rules_a_doubt_is_a_notice_unless_we_printed_the_board():
-    (board,), (notice,) = read("rules: samegame\n0 0 0\n1 0 0\n1 2 2")
+    (board,), (notice,) = boards_and_notices("rules: samegame\n0 0 0\n1 0 0\n1 2 2")
     assert "each '0' may be an empty cell" in notice.cause
-    assert read(str(board)) == ([board], [])
+    assert boards_and_notices(str(board)) == ([board], [])
 
 
 def test_a_size_settles_the_shape_but_not_the_colors():

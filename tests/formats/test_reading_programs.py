@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.helpers.texts import boards_and_notices
 from tilefall import Board, InputError, generate, load, parse, parse_all
 from tilefall.core.registry import RULE_SETS
 from tilefall.formats import boards as reader
@@ -55,7 +56,7 @@ ANY_COLORS = st.lists(st.text(min_size=1, max_size=5), min_size=1, max_size=4)
 @given(boards(st.sampled_from(PALETTES) | ANY_COLORS))
 def test_every_board_reads_back_from_its_file_its_json_and_its_link(board):
     for text in str(board), write_boards([board], "json"), fragment(board):
-        (again,), notices = read(text.encode())
+        (again,), notices = boards_and_notices(text.encode())
         assert (again, again.name, again.moves, notices) == (board, board.name, board.moves, [])
 
 
@@ -64,7 +65,7 @@ def test_a_full_puzzle_that_starts_with_a_run_reads_back(top):
     board = Board([["b" if x % 2 else "c", *[top] * 6] for x in range(5)], 7, "mayan")
     drawn = f"mayan, 5x7\n{board_text(board)}"
     for text in str(board), write_boards([board], "json"), fragment(board), drawn:
-        assert read(text) == ([board], [])
+        assert boards_and_notices(text) == ([board], [])
 
 
 @pytest.mark.parametrize(
@@ -102,11 +103,11 @@ def test_a_drawing_reads_back(board):
 def test_empty_columns_at_the_left_read_back(columns, rules):
     board = Board(columns, 3, rules)
     drawn = f"{rules}, {board.width}x3\n{board_text(board)}"
-    assert read(str(board)) == read(drawn) == ([board], [])
-    assert read(board_text(board), rules) == ([board], [])
-    assert read(write_boards([board], "tatham"), rules) == ([board], [])
+    assert boards_and_notices(str(board)) == boards_and_notices(drawn) == ([board], [])
+    assert boards_and_notices(board_text(board), rules) == ([board], [])
+    assert boards_and_notices(write_boards([board], "tatham"), rules) == ([board], [])
     lettered = Board([c.replace("1", "V").replace("2", "I") for c in columns], 3, rules)
-    assert read(write_boards([lettered], "hackerrank"), rules) == ([lettered], [])
+    assert boards_and_notices(write_boards([lettered], "hackerrank"), rules) == ([lettered], [])
 
 
 def test_a_hackerrank_header_counts_only_the_rows_of_its_own_game():
@@ -116,7 +117,7 @@ def test_a_hackerrank_header_counts_only_the_rows_of_its_own_game():
 
 def test_a_drawing_without_its_heading():
     board = Board([["red", "blue"], ["red"]], 3, "mayan")
-    assert read(board_text(board), "mayan") == ([board], [])
+    assert boards_and_notices(board_text(board), "mayan") == ([board], [])
     assert "no heading" in str(read(board_text(board)).notices[0])
 
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.helpers.texts import boards_and_notices
 from tilefall import Board, InputError, parse
 from tilefall.formats.boards import read
 
@@ -198,7 +199,7 @@ def test_a_row_of_words_with_separators_is_a_board():
     ],
 )
 def test_a_list_is_only_ever_tiles(given_as, rows):
-    assert read(given_as) == ([board(rows)], [])
+    assert boards_and_notices(given_as) == ([board(rows)], [])
 
 
 def test_blank_columns_at_the_left_stay_where_columns_do_not_close_to_the_left():

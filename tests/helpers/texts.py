@@ -2,7 +2,14 @@
 
 from hypothesis import strategies as st
 
+from tilefall.formats.boards import read
+
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {32: 0x3000}
+
+
+def boards_and_notices(content, rules=None):
+    found = read(content, rules)
+    return found.boards, found.notices
 
 
 def each_line(text, form):

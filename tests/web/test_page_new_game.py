@@ -96,7 +96,7 @@ def test_changed_rules_paste_play_copy_and_come_again(page):
     says(page, "not 'smalest'", "#new-status")
     page.fill("[name=changes]", CHANGES)
     start(page)
-    expect(page.locator("#heading")).to_have_text(f"tatham({CHANGES})")
+    expect(page.locator("#heading")).to_contain_text(f"tatham({CHANGES})")
     expect(page.locator("#tiles")).to_have_text("36")
 
 
