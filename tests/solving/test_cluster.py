@@ -173,10 +173,8 @@ def test_an_unreachable_scheduler(cli):
 class ProcessCluster:
     """A scheduler and workers as processes of their own. Each first runs its `setup` code."""
 
-    def __init__(self):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        self.address = f"tcp://127.0.0.1:{self.port}"
+    def __init__(self, scheduler_file):
+        self.scheduler_file = scheduler_file
         self.processes = []
 
     def run_dask(self, setup, *words):
@@ -189,16 +187,19 @@ class ProcessCluster:
         return self.run_dask(setup, "worker", self.address, "--nthreads", "1", "--no-nanny")
 
     def start(self, scheduler="pass", worker="pass"):
-        options = "--port", str(self.port), "--dashboard-address", "127.0.0.1:0"
+        """The scheduler picks its own port, and nothing connects before it has written it down."""
+        options = "--port", "0", "--dashboard-address", "127.0.0.1:0"
+        options += "--scheduler-file", self.scheduler_file
         self.scheduler = self.run_dask(scheduler, "scheduler", *options)
-        self.worker = self.add_worker(worker)
-        with Client(self.address, timeout=120) as client:
+        with Client(scheduler_file=self.scheduler_file, timeout=120) as client:
+            self.address = client.scheduler.address
+            self.worker = self.add_worker(worker)
             client.wait_for_workers(1, timeout=120)
 
 
 @pytest.fixture
-def cluster():
-    cluster = ProcessCluster()
+def cluster(tmp_path):
+    cluster = ProcessCluster(str(tmp_path / "scheduler.json"))
     yield cluster
     for process in cluster.processes:
         process.kill()
