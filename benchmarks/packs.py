@@ -165,6 +165,7 @@ def print_times() -> None:
         (40, "clickomania", {"size": (10, 10), "colors": range(3, 6)}),
         (40, "samegame", {"size": (10, 10), "colors": range(3, 6)}),
         (40, "former", {"moves": range(8, 16)}),
+        (40, "former", {"size": (10, 10), "moves": range(8, 16)}),
     ]:
         list(tilefall.generate(rules, count=1, seed=0, **options))  # compiles
         seconds = []

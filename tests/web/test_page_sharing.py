@@ -49,6 +49,7 @@ def test_a_playtester_gets_no_solver_and_sends_results_that_verify_reads(page, t
     paste(page, "\n".join(PUZZLES), PUZZLES[0])
     copied(page, "Share", "all 3 levels")
     link = copied(page, "For playtesters", "for playtesters")
+    says(page, "Paste it into any tilefall page")  # as it points at this computer
     searches = []
     for action in "advice", "review":
         page.route(f"**/api/{action}", lambda route: searches.append(route.request.url))

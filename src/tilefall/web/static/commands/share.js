@@ -33,7 +33,8 @@ function copyLink(boards, hidesSolver, offers) {
   const request = { boards, hides_solver: hidesSolver };
   const coming = ask("link", request).then(({ text }) => links.start + text);
   const to = boards.length > 1 ? `all ${count(boards.length, "level")}` : "this puzzle";
-  const note = hidesSolver ? "It hides the solver, and Share copies their results." : links.note;
+  const forTesters = "It hides the solver, and Share copies their results.";
+  const note = hidesSolver ? `${forTesters} ${links.note}` : links.note;
   return copy(coming, `link to ${to}${hidesSolver ? " for playtesters" : ""}`, note, offers);
 }
 
