@@ -77,8 +77,12 @@ def _shortest(board: Board, par: int, max_work: int, alive: Callable[[], bool]) 
 
 def _shortened(board: Board, rng: Random) -> Board:
     """A tile takes a neighbor's color. It is a lonely one, as a tile from a group may split it."""
+
+    def neighbors_alike(cell: Cell) -> int:
+        return sum(color == board[cell] for color in _around(board, cell))
+
     candidates = rng.choices(list(cells(board)), k=_CANDIDATES)
-    cell = min(candidates, key=lambda cell: _around(board, cell).count(board[cell]))
+    cell = min(candidates, key=neighbors_alike)
     colors = [color for color in _around(board, cell) if color != board[cell]]
     return _repainted(board, cell, rng.choice(colors)) if colors else board
 
